@@ -1,0 +1,101 @@
+package dev.sluice.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.error.UnreachableException;
+import java.net.URLDecoder;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Properties;
+import org.postgresql.Driver;
+
+/** A project's place in Postgres. */
+public final class Database {
+  private static final String SCHEME = "postgres(ql)?://.*";
+
+  private final String url;
+  private final Properties properties = new Properties();
+  private final Names names;
+  private final ZoneId timeZone;
+
+  /** Takes a {@code postgresql://} or JDBC URL. Nothing is connected yet. */
+  public Database(String address, String project, ZoneId timeZone) {
+    this.names = new Names(project);
+    this.timeZone = timeZone;
+    properties.setProperty("ApplicationName", "sluice");
+    properties.setProperty("tcpKeepAlive", "true");
+    properties.setProperty("loginTimeout", "15");
+    url = address.matches(SCHEME) ? toJdbc(address) : address;
+    if (!new Driver().acceptsURL(url)) {
+      // The address is left out, since it may hold a password.
+      throw new ConfigurationException(
+          "Cannot read the address of Postgres: write it as postgresql://user:password@host:port/database");
+    }
+  }
+
+  public Names names() {
+    return names;
+  }
+
+  /** Returns the address without its password or options. */
+  public String address() {
+    String user = properties.getProperty("user");
+    String place = url.replaceFirst("^jdbc:postgresql:(//)?", "").replaceFirst("\\?.*", "");
+    return "postgresql://" + (user == null ? "" : user + "@") + place;
+  }
+
+  /** Opens a session in the project's time zone, with the project's schema on its search path. */
+  public Session connect() {
+    Session session;
+    try {
+      session = new Session(requireNonNull(new Driver().connect(url, properties)), names);
+    } catch (SQLException e) {
+      throw new UnreachableException(
+          "Cannot connect to Postgres at %s: %s".formatted(address(), e.getMessage()), e);
+    }
+    session.query(
+        """
+        SELECT set_config('search_path', ? || ', ' || current_setting('search_path'), false),
+               set_config('TimeZone', ?, false),
+               set_config('default_transaction_isolation', 'read committed', false)""",
+        row -> true,
+        Names.quote(names.project()),
+        postgresZone());
+    return session;
+  }
+
+  /** Postgres counts a bare offset westwards, as POSIX does. */
+  private String postgresZone() {
+    if (timeZone.normalized() instanceof ZoneOffset offset) {
+      return offset.getTotalSeconds() == 0
+          ? "UTC"
+          : "<" + offset + ">" + ZoneOffset.ofTotalSeconds(-offset.getTotalSeconds());
+    }
+    return timeZone.getId();
+  }
+
+  /** The driver takes the user and password as properties only, not in front of the host. */
+  private String toJdbc(String address) {
+    String rest = address.substring(address.indexOf("//") + 2);
+    int query = rest.indexOf('?');
+    int at = rest.lastIndexOf('@', query < 0 ? rest.length() : query);
+    if (at >= 0) {
+      String[] login = rest.substring(0, at).split(":", 2);
+      properties.setProperty("user", decode(login[0]));
+      if (login.length == 2) {
+        properties.setProperty("password", decode(login[1]));
+      }
+    }
+    String place = rest.substring(at + 1);
+    return "jdbc:postgresql://"
+        + (place.matches("[^?]*/.*") ? place : place.replaceFirst("\\?|$", "/$0"));
+  }
+
+  private static String decode(String text) {
+    return URLDecoder.decode(
+        text.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
+  }
+}

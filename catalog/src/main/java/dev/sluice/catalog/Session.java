@@ -1,0 +1,204 @@
+package dev.sluice.catalog;
+
+import dev.sluice.schemas.codec.ByteWriter;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOut;
+
+/**
+ * One connection to Postgres, for one thread at a time. Failures are {@link PostgresException}s.
+ */
+public final class Session implements AutoCloseable {
+  private final Connection connection;
+  private final Names names;
+
+  /** Reads the row that a result stands on. */
+  public interface RowMapper<T> {
+    T map(ResultSet row) throws SQLException;
+  }
+
+  /** Work that needs JDBC itself. */
+  public interface Work<T> {
+    T run(Connection connection) throws SQLException;
+  }
+
+  Session(Connection connection, Names names) {
+    this.connection = connection;
+    this.names = names;
+  }
+
+  public Names names() {
+    return names;
+  }
+
+  /** Runs SQL without parameters, in which a question mark is therefore an operator. */
+  public long execute(String sql) {
+    return call(
+        jdbc -> {
+          try (Statement statement = jdbc.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+            return statement.getLargeUpdateCount();
+          }
+        });
+  }
+
+  /** Runs a statement and returns the number of rows that it changed. */
+  public long update(String sql, @Nullable Object... parameters) {
+    return call(
+        jdbc -> {
+          try (PreparedStatement statement = prepare(sql, parameters)) {
+            return statement.executeLargeUpdate();
+          }
+        });
+  }
+
+  public <T> List<T> query(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {
+    return call(
+        jdbc -> {
+          try (PreparedStatement statement = prepare(sql, parameters);
+              ResultSet rows = statement.executeQuery()) {
+            List<T> result = new ArrayList<>();
+            while (rows.next()) {
+              result.add(mapper.map(rows));
+            }
+            return result;
+          }
+        });
+  }
+
+  public <T> Optional<T> first(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {
+    return query(sql, mapper, parameters).stream().findFirst();
+  }
+
+  /** Runs a query that yields one boolean. */
+  public boolean holds(String sql, @Nullable Object... parameters) {
+    return first(sql, row -> row.getBoolean(1), parameters).orElse(false);
+  }
+
+  /** Runs {@code COPY ... FROM STDIN} on the given lines. */
+  public void copyIn(String sql, ByteWriter lines) {
+    call(
+        jdbc -> {
+          CopyIn copy = jdbc.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+          copy.writeToCopy(lines.array(), 0, lines.size());
+          return copy.endCopy();
+        });
+  }
+
+  /** Runs {@code COPY ... TO STDOUT}, and hands over each line with its line end. */
+  public void copyOut(String sql, Consumer<byte[]> lines) {
+    call(
+        jdbc -> {
+          CopyOut copy = jdbc.unwrap(PGConnection.class).getCopyAPI().copyOut(sql);
+          try {
+            for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
+              lines.accept(line);
+            }
+          } finally {
+            if (copy.isActive()) {
+              jdbc.abort(
+                  Runnable::run); // The rest of the output would block every later statement.
+            }
+          }
+          return true;
+        });
+  }
+
+  /** Does the work whole or not at all: in a transaction or, inside one, in a savepoint. */
+  public <T> T atomically(Supplier<T> work) {
+    return enclose(work, true);
+  }
+
+  public void atomically(Runnable work) {
+    atomically(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
+  /** Does the work and then takes it back. */
+  public <T> T tentatively(Supplier<T> work) {
+    return enclose(work, false);
+  }
+
+  public <T> T call(Work<T> work) {
+    try {
+      return work.run(connection);
+    } catch (SQLException e) {
+      throw new PostgresException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    call(
+        jdbc -> {
+          jdbc.close();
+          return true;
+        });
+  }
+
+  private <T> T enclose(Supplier<T> work, boolean keep) {
+    boolean nested = !call(Connection::getAutoCommit);
+    if (nested) {
+      execute("SAVEPOINT work");
+    } else {
+      setAutoCommit(false);
+    }
+    T result;
+    try {
+      result = work.get();
+    } catch (RuntimeException | Error failure) {
+      try {
+        finish(nested, false);
+      } catch (PostgresException e) {
+        failure.addSuppressed(e);
+      }
+      throw failure;
+    }
+    finish(nested, keep);
+    return result;
+  }
+
+  private void finish(boolean nested, boolean keep) {
+    if (nested) {
+      execute(keep ? "RELEASE work" : "ROLLBACK TO work; RELEASE work");
+      return;
+    }
+    try {
+      execute(keep ? "COMMIT" : "ROLLBACK");
+    } finally {
+      setAutoCommit(true);
+    }
+  }
+
+  private void setAutoCommit(boolean on) {
+    call(
+        jdbc -> {
+          jdbc.setAutoCommit(on);
+          return on;
+        });
+  }
+
+  private PreparedStatement prepare(String sql, @Nullable Object... parameters)
+      throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setObject(i + 1, parameters[i]);
+    }
+    return statement;
+  }
+}

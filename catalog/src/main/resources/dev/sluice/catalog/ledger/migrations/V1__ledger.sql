@@ -1,0 +1,106 @@
+CREATE FUNCTION now_micros() RETURNS bigint LANGUAGE sql
+  AS 'SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint';
+
+-- The set of Kafka topics that agrees with this database. At most one row.
+CREATE TABLE epoch (
+  only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+  epoch jsonb NOT NULL,
+  started_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- Where each track's writer resumes: one offset for each key partition.
+CREATE TABLE positions (
+  epoch text,
+  track integer,
+  offsets bigint[] NOT NULL,
+  PRIMARY KEY (epoch, track)
+);
+
+CREATE TABLE datasets (
+  dataset text PRIMARY KEY,
+  id integer GENERATED ALWAYS AS IDENTITY,
+  definition jsonb NOT NULL,
+  -- Taken from the clock, so that it does not repeat after a backup is restored.
+  generation bigint NOT NULL DEFAULT now_micros(),
+  restored boolean NOT NULL DEFAULT false,
+  last_batch bigint NOT NULL DEFAULT 0,
+  parked jsonb
+);
+
+CREATE TABLE definitions (
+  dataset text REFERENCES datasets ON DELETE CASCADE,
+  revision integer,
+  definition jsonb NOT NULL,
+  declared_at timestamptz NOT NULL DEFAULT now(),
+  PRIMARY KEY (dataset, revision)
+);
+
+CREATE TABLE deliveries (
+  dataset text REFERENCES datasets ON DELETE CASCADE,
+  delivery text NOT NULL,
+  status text NOT NULL CHECK (status IN ('loaded', 'refused', 'replaced', 'undone')),
+  rows_read bigint NOT NULL DEFAULT 0,
+  inserted bigint NOT NULL DEFAULT 0,
+  updated bigint NOT NULL DEFAULT 0,
+  deleted bigint NOT NULL DEFAULT 0,
+  unchanged bigint NOT NULL DEFAULT 0,
+  filtered bigint NOT NULL DEFAULT 0,
+  rejected bigint NOT NULL DEFAULT 0,
+  message text,
+  origin text NOT NULL,
+  digest text NOT NULL,
+  valid_from timestamptz NOT NULL,
+  received_at timestamptz NOT NULL,
+  committed_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+  withdrawn_at timestamptz,
+  -- The number of its batch, which rises in order of arrival.
+  id bigint,
+  identity text NOT NULL,
+  -- What recovery and replay need to know beyond the columns above.
+  detail jsonb NOT NULL,
+  PRIMARY KEY (dataset, id)
+);
+
+CREATE TABLE rejects (
+  dataset text NOT NULL,
+  delivery text NOT NULL,
+  line bigint NOT NULL,
+  column_name text,
+  code text NOT NULL,
+  message text NOT NULL,
+  raw text NOT NULL,
+  delivery_id bigint NOT NULL,
+  -- The exact bytes of a record that holds a NUL, which text cannot.
+  raw_bytes bytea
+);
+CREATE INDEX rejects_by_delivery ON rejects (dataset, delivery_id, line);
+
+-- What was said about a key that its versions do not show. Recovery needs it to place late data.
+CREATE TABLE observations (
+  dataset text COLLATE "C",
+  key_hash bigint,
+  time_micros bigint,
+  delivery_id bigint,
+  kind "char" NOT NULL,
+  key bytea NOT NULL,
+  cells bytea NOT NULL
+);
+CREATE INDEX observations_by_key ON observations (key_hash, time_micros);
+
+-- How each batch ended, for its sender.
+CREATE TABLE receipts (
+  batch uuid PRIMARY KEY,
+  receipt jsonb NOT NULL,
+  issued_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX receipts_by_age ON receipts (issued_at);
+
+CREATE TABLE marts (
+  mart text PRIMARY KEY,
+  way text NOT NULL,
+  stale boolean NOT NULL DEFAULT false,
+  stale_since timestamptz,
+  stale_cause text,
+  refreshed_at timestamptz,
+  query text NOT NULL
+);

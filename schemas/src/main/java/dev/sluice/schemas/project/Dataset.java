@@ -1,0 +1,24 @@
+package dev.sluice.schemas.project;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One entry under {@code datasets}.
+ *
+ * @param key the names of the key's columns; empty if there is none
+ * @param instruction the field that holds each row's instruction
+ * @param instructions the supplier's own codes; empty if it uses Sluice's words
+ * @param time the column that dates each row
+ */
+public record Dataset(
+    String name,
+    Mode mode,
+    List<String> key,
+    List<Column> columns,
+    Optional<String> instruction,
+    Map<String, Instruction> instructions,
+    Optional<String> time,
+    ReadSettings read,
+    List<DeliveryEntry> deliveries) {}

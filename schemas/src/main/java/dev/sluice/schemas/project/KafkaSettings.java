@@ -1,0 +1,16 @@
+package dev.sluice.schemas.project;
+
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How to reach Kafka.
+ *
+ * @param bootstrapServers of an external cluster; empty to have Sluice start its own broker
+ * @param properties passed to every Kafka client
+ * @param partitions the number of key partitions
+ */
+public record KafkaSettings(
+    Optional<String> bootstrapServers, Map<String, String> properties, int partitions) {
+  public static final int DEFAULT_PARTITIONS = 4;
+}
