@@ -20,6 +20,8 @@ import org.postgresql.copy.CopyOut;
  * One connection to Postgres, for one thread at a time. Failures are {@link PostgresException}s.
  */
 public final class Session implements AutoCloseable {
+  private static final int FETCH_ROWS = 1000;
+
   private final Connection connection;
   private final Names names;
 
@@ -76,6 +78,23 @@ public final class Session implements AutoCloseable {
             return result;
           }
         });
+  }
+
+  /** Hands over the rows of a query one by one, in bounded memory. */
+  public <T> void stream(String sql, RowMapper<T> mapper, Consumer<T> action, @Nullable Object... parameters) {
+    // The driver uses a cursor only inside a transaction.
+    atomically(() -> call(
+        jdbc -> {
+          try (PreparedStatement statement = prepare(sql, parameters)) {
+            statement.setFetchSize(FETCH_ROWS);
+            try (ResultSet rows = statement.executeQuery()) {
+              while (rows.next()) {
+                action.accept(mapper.map(rows));
+              }
+            }
+            return true;
+          }
+        }));
   }
 
   public <T> Optional<T> first(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {

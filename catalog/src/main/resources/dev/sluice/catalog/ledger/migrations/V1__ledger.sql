@@ -77,15 +77,15 @@ CREATE INDEX rejects_by_delivery ON rejects (dataset, delivery_id, line);
 
 -- What was said about a key that its versions do not show. Recovery needs it to place late data.
 CREATE TABLE observations (
-  dataset text COLLATE "C",
-  key_hash bigint,
-  time_micros bigint,
-  delivery_id bigint,
-  kind "char" NOT NULL,
-  key bytea NOT NULL,
-  cells bytea NOT NULL
+  dataset text NOT NULL,
+  delivery_id bigint NOT NULL,
+  time_micros bigint NOT NULL,
+  line bigint NOT NULL,
+  kind text NOT NULL CHECK (kind IN ('PUT', 'DELETE', 'KEEP')),
+  -- A row in COPY's text format, by field id, with \U for a cell that was not given.
+  cells text NOT NULL
 );
-CREATE INDEX observations_by_key ON observations (key_hash, time_micros);
+CREATE INDEX observations_by_delivery ON observations (dataset, delivery_id);
 
 -- How each batch ended, for its sender.
 CREATE TABLE receipts (

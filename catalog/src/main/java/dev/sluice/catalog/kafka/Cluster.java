@@ -1,0 +1,87 @@
+package dev.sluice.catalog.kafka;
+
+import org.apache.kafka.clients.admin.Admin;
+import dev.sluice.schemas.error.ConfigurationException;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.common.KafkaException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import dev.sluice.schemas.error.SluiceException;
+import dev.sluice.schemas.error.UnreachableException;
+
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.RetriableException;
+
+/** The way to a Kafka cluster. */
+public final class Cluster implements AutoCloseable {
+  /** Room for a full record, one more row of the largest size, and that row's source text. */
+  public static final int MAX_RECORD_BYTES = 40 << 20;
+
+  private final String bootstrapServers;
+  private final Map<String, String> userProperties;
+  private final Admin admin;
+
+  public Cluster(String bootstrapServers, Map<String, String> userProperties) {
+    this.bootstrapServers = bootstrapServers;
+    this.userProperties = userProperties;
+    try {
+      admin = Admin.create(settings(Map.of(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 15_000, AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 15_000)));
+    } catch (KafkaException e) {
+      throw failure(Objects.requireNonNullElse(e.getCause(), e));
+    }
+  }
+
+  public String bootstrapServers() {
+    return bootstrapServers;
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  /** Returns a client's settings: the project's {@code kafka.properties} under those Sluice relies on. */
+  public Properties settings(Map<String, Object> required) {
+    Properties settings = new Properties();
+    settings.put(AdminClientConfig.RETRY_BACKOFF_MS_CONFIG, 20);
+    settings.put(AdminClientConfig.SEND_BUFFER_CONFIG, -1);
+    settings.put(AdminClientConfig.RECEIVE_BUFFER_CONFIG, -1);
+    settings.put(AdminClientConfig.ENABLE_METRICS_PUSH_CONFIG, false);
+    settings.put(AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, "");
+    settings.putAll(userProperties);
+    settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
+    settings.putAll(required);
+    return settings;
+  }
+
+  /** Waits for an answer of the cluster. */
+  public <T> T await(Future<T> answer) {
+    try {
+      return answer.get();
+    } catch (ExecutionException e) {
+      throw failure(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UnreachableException("Stopped waiting for Kafka", e);
+    }
+  }
+
+  /** Words a client's failure for the user. */
+  public SluiceException failure(Throwable cause) {
+    String message = "Cannot use Kafka at " + bootstrapServers + ": " + cause.getMessage();
+    boolean unreachable =
+        cause instanceof RetriableException
+            || cause instanceof AuthenticationException
+            || (cause instanceof ConfigException && message.contains("No resolvable bootstrap"));
+    return unreachable ? new UnreachableException(message, cause) : new ConfigurationException(message, cause);
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

@@ -1,0 +1,160 @@
+package dev.sluice.builder.history;
+
+import dev.sluice.schemas.batch.Delivery;
+
+import java.util.Arrays;
+import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.project.ColumnType;
+import dev.sluice.schemas.batch.Coverage;
+import dev.sluice.schemas.project.Definition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares and combines the rows of one dataset. Rows are canonical {@code COPY} text; one from an
+ * earlier revision is shorter.
+ */
+public final class RowShape {
+  private final ColumnType.Kind[] kinds;
+  private final boolean[] tracked;
+  private final boolean[] inKey;
+  private final int keyEnd;
+
+  public RowShape(Definition definition) {
+    int width = definition.fields().size();
+    kinds = new ColumnType.Kind[width];
+    tracked = new boolean[width];
+    inKey = new boolean[width];
+    for (int id = 0; id < width; id++) {
+      kinds[id] = definition.fields().get(id).type().kind();
+      tracked[id] = definition.fields().get(id).tracked();
+      inKey[id] = definition.key().contains(id);
+    }
+    keyEnd = definition.key().stream().mapToInt(id -> id + 1).max().orElse(0);
+  }
+
+  /** Appends a row's key: its key cells in the order of their ids, equal wherever their values are. */
+  public void appendKey(byte[] row, int length, ByteWriter out) {
+    Cells cells = new Cells(row, length);
+    for (int id = 0; id < keyEnd; id++) {
+      cells.next();
+      if (inKey[id]) {
+        cells.appendValueTo(out, kinds[id]);
+        out.put('\t');
+      }
+    }
+    out.truncate(out.size() - 1);
+  }
+
+  /** Returns a row in which only the given key is set. */
+  public byte[] keyRow(byte[] key) {
+    Cells cells = new Cells(key);
+    ByteWriter out = new ByteWriter();
+    for (int id = 0; id < keyEnd; id++) {
+      if (inKey[id] && cells.next()) {
+        cells.appendTo(out);
+      } else {
+        out.put(Cells.UNSET);
+      }
+      out.put('\t');
+    }
+    return withoutLastTab(out);
+  }
+
+  /** Returns the whole row after a patch; the same array if the patch changes no value. */
+  public byte[] apply(byte @Nullable [] row, byte[] patch) {
+    if (row != null && agrees(row, patch)) {
+      return row;
+    }
+    if (setsAll(patch)) {
+      return patch;
+    }
+    Cells old = new Cells(row == null ? Cells.NULL : row);
+    Cells given = new Cells(patch);
+    ByteWriter out = new ByteWriter(patch.length * 2);
+    for (int id = 0; id < kinds.length; id++) {
+      old.next();
+      given.next();
+      (given.isUnset() ? old : given).appendTo(out);
+      out.put('\t');
+    }
+    return withoutLastTab(out);
+  }
+
+  /** Tells whether every cell that a patch sets has that value in the row. */
+  public boolean agrees(byte[] row, byte[] patch) {
+    return compare(row, patch, false);
+  }
+
+  /** Tells whether two rows are the same version. */
+  boolean sameTracked(byte[] row, byte[] other) {
+    return compare(row, other, true);
+  }
+
+  /** Returns a row with the fields outside a coverage unset. */
+  public static byte[] restrict(byte[] row, Coverage coverage) {
+    Cells cells = new Cells(row);
+    ByteWriter out = new ByteWriter(row.length + 16);
+    for (int id = 0; id < coverage.width(); id++) {
+      cells.next();
+      if (coverage.has(id)) {
+        cells.appendTo(out);
+      } else {
+        out.put(Cells.UNSET);
+      }
+      out.put('\t');
+    }
+    return withoutLastTab(out);
+  }
+
+  /**
+   * Tells whether a version that a patch opens would tell all about that patch: its name and time
+   * point to the delivery, and the patch sets just the fields that the delivery covers.
+   */
+  public boolean isRegular(Stamp stamp, byte[] patch, Delivery delivery) {
+    if (stamp.line() != 0 || (delivery.traits().namesake() && stamp.time() != delivery.time())) {
+      return false;
+    }
+    Coverage coverage = delivery.traits().coverage();
+    Cells cells = new Cells(patch);
+    for (int id = 0; id < kinds.length; id++) {
+      cells.next();
+      if (cells.isUnset() == coverage.has(id)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean setsAll(byte[] patch) {
+    Cells cells = new Cells(patch);
+    for (int id = 0; id < kinds.length; id++) {
+      cells.next();
+      if (cells.isUnset()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean compare(byte[] row, byte[] other, boolean asVersions) {
+    if (Arrays.equals(row, other)) {
+      return true;
+    }
+    Cells left = new Cells(row);
+    Cells right = new Cells(other);
+    for (int id = 0; id < kinds.length; id++) {
+      left.next();
+      right.next();
+      boolean counts = asVersions ? tracked[id] : !right.isUnset();
+      if (counts && !left.sameValue(right, kinds[id])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static byte[] withoutLastTab(ByteWriter out) {
+    out.truncate(out.size() - 1);
+    return out.toArray();
+  }
+}

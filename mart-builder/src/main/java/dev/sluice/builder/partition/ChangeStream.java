@@ -1,0 +1,76 @@
+package dev.sluice.builder.partition;
+
+import dev.sluice.schemas.batch.BatchRecord;
+import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.builder.history.Change;
+import dev.sluice.builder.plan.ChangeRecord;
+import java.util.function.Consumer;
+import dev.sluice.schemas.batch.Counts;
+import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.codec.Envelope;
+import dev.sluice.catalog.kafka.Epoch;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.project.Micros;
+import dev.sluice.builder.plan.Outbox;
+import dev.sluice.builder.plan.Plan;
+import dev.sluice.schemas.row.Reject;
+import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.builder.history.Tally;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Packs the changes of one step into records of the {@code changes} topic. */
+final class ChangeStream implements Consumer<Change> {
+  private final Outbox outbox;
+  private final int partition;
+  private final ByteWriter pending = new ByteWriter(4096);
+  private final Tally tally = new Tally();
+
+  ChangeStream(Outbox outbox, int partition) {
+    this.outbox = outbox;
+    this.partition = partition;
+  }
+
+  Tally tally() {
+    return tally;
+  }
+
+  void open(Plan plan) {
+    outbox.send(Epoch.Topic.CHANGES, partition, Envelope.seal(new ChangeRecord.Open(plan)));
+  }
+
+  @Override
+  public void accept(Change change) {
+    change.write(pending);
+    if (pending.size() >= BatchRecord.TARGET_BYTES) {
+      flush(Counts.NONE, false);
+    }
+  }
+
+  void fact(StagedRow row, Delivery delivery) {
+    long time = row.time() == Micros.NEVER ? delivery.time() : row.time();
+    accept(new Change(Change.Kind.OPENED, time, Micros.NEVER, delivery.id(), row.cells()));
+    tally.inserted();
+  }
+
+  /** Passes on a bad row that the sequencer has counted already. */
+  void reject(byte[] json) {
+    accept(new Change(Change.Kind.REJECTED, 0, 0, 0, json));
+  }
+
+  void duplicate(Reject reject) {
+    reject(Json.write(reject).getBytes(UTF_8));
+    tally.rejected();
+  }
+
+  void endStep(boolean last) {
+    flush(tally.counts(), last);
+    if (last) {
+      outbox.hurry();
+    }
+  }
+
+  private void flush(Counts counts, boolean last) {
+    outbox.send(Epoch.Topic.CHANGES, partition, Envelope.seal(new ChangeRecord.Changes(counts, last), pending));
+    pending.truncate(0);
+  }
+}

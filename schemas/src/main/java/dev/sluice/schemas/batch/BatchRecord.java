@@ -1,0 +1,33 @@
+package dev.sluice.schemas.batch;
+
+import dev.sluice.schemas.project.Definition;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.UUID;
+
+/** The header of a record in the {@code batches} topic. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+public sealed interface BatchRecord {
+  /** Records are cut after the row that takes them past this size. */
+  int TARGET_BYTES = 512 << 10;
+
+  UUID batch();
+
+  /**
+   * Opens a batch.
+   *
+   * @param generation of the dataset's stream state, as the sender found it in the ledger
+   */
+  record Begin(UUID batch, Definition definition, long generation, Request request) implements BatchRecord {}
+
+  /** Carries rows. Chunks are numbered from 0, so that a missing one is noticed. */
+  record Chunk(UUID batch, int index) implements BatchRecord {}
+
+  /** Completes a batch. */
+  record End(UUID batch, int chunks, Trailer trailer) implements BatchRecord {}
+
+  /** Takes back a batch that its sender cannot complete. */
+  record Abort(UUID batch) implements BatchRecord {}
+
+  /** A key partition's answer to one step of a check. */
+  record Checked(UUID batch, Findings findings) implements BatchRecord {}
+}

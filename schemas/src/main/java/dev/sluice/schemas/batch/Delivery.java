@@ -1,0 +1,52 @@
+package dev.sluice.schemas.batch;
+
+import java.util.Locale;
+
+/**
+ * A delivery as the sequencer and the ledger both know it.
+ *
+ * @param id the number of its batch
+ * @param name the period or, without one, the file's name
+ * @param time from when it holds, in {@link Micros}
+ */
+public record Delivery(long id, String name, String identity, String digest, long time, Status status, Traits traits) {
+
+  /** What became of a delivery. */
+  public enum Status {
+    LOADED,
+    REFUSED,
+    REPLACED,
+    UNDONE;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /**
+   * What later batches need to know about a delivery.
+   *
+   * @param rows the number of its good rows
+   * @param complete false if it had a row with no readable key, so that no key counts as missing
+   * @param namesake whether a loaded delivery already had its name when it came
+   * @param replays how often its rejected rows were run again
+   */
+  public record Traits(long rows, Coverage coverage, boolean complete, boolean namesake, int replays) {}
+
+  public boolean loaded() {
+    return status == Status.LOADED;
+  }
+
+  public boolean hasPeriod() {
+    return identity.startsWith("period ");
+  }
+
+  public Delivery with(Status next) {
+    return new Delivery(id, name, identity, digest, time, next, traits);
+  }
+
+  public Delivery replayed(long moreRows) {
+    return new Delivery(id, name, identity, digest, time, status,
+        new Traits(traits.rows + moreRows, traits.coverage, traits.complete, traits.namesake, traits.replays + 1));
+  }
+}
