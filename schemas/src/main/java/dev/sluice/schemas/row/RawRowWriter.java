@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.error.RejectCode;
+import dev.sluice.schemas.row.type.Surrogates;
 
 /**
  * Packs rows, as read and not yet converted, into a chunk that {@link RawRowReader} unpacks.
@@ -19,6 +20,11 @@ public final class RawRowWriter {
   static final int END = 4;
   static final int END_WITH_TEXT = 5;
   static final int END_UNREADABLE = 6;
+
+  /**
+   * No UTF-8 has this byte. It ends a cell that UTF-8 cannot spell, so that the cell is rejected.
+   */
+  static final byte NOT_UNICODE = (byte) 0xFF;
 
   private static final int KEPT_CHARS_OF_OVERSIZED_ROW = 1000;
 
@@ -41,11 +47,11 @@ public final class RawRowWriter {
   }
 
   public void text(String text) {
-    cell(CellKind.TEXT, text.getBytes(UTF_8));
+    cell(CellKind.TEXT, text);
   }
 
   public void json(String json) {
-    cell(CellKind.JSON, json.getBytes(UTF_8));
+    cell(CellKind.JSON, json);
   }
 
   /** Ends a row whose cells, joined by the layout's delimiter, are its record. */
@@ -90,7 +96,11 @@ public final class RawRowWriter {
     return out.drain();
   }
 
-  private void cell(CellKind kind, byte[] value) {
+  private void cell(CellKind kind, String text) {
+    byte[] value = text.getBytes(UTF_8);
+    if (Surrogates.hasLone(text)) {
+      value = new ByteWriter().put(value).put(NOT_UNICODE).toArray();
+    }
     out.putVarint((long) value.length << KIND_BITS | kind.ordinal()).put(value);
   }
 

@@ -1,0 +1,24 @@
+package dev.sluice.schemas.row;
+
+import dev.sluice.schemas.project.ColumnType.Kind;
+
+/** The families of types that settings apply to. */
+final class Kinds {
+  private Kinds() {}
+
+  static boolean isNumber(Kind kind) {
+    return kind == Kind.INTEGER
+        || kind == Kind.BIGINT
+        || kind == Kind.NUMERIC
+        || kind == Kind.REAL
+        || kind == Kind.DOUBLE_PRECISION;
+  }
+
+  static boolean isDated(Kind kind) {
+    return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
+  }
+
+  static boolean isTemporal(Kind kind) {
+    return isDated(kind) || kind == Kind.TIME;
+  }
+}
