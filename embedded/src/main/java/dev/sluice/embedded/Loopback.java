@@ -1,7 +1,9 @@
 package dev.sluice.embedded;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.OptionalInt;
@@ -38,8 +40,8 @@ final class Loopback {
   }
 
   static boolean accepts(int port) {
-    try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {
-      socket.connect(new InetSocketAddress(HOST, port), CONNECT_TIMEOUT_MILLIS);
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
+      socket.connect(endpoint(port), CONNECT_TIMEOUT_MILLIS);
       return true;
     } catch (IOException refused) {
       return false;
@@ -49,8 +51,12 @@ final class Loopback {
   private static int bind(int port) throws IOException {
     try (ServerSocket socket = new ServerSocket()) {
       socket.setReuseAddress(true);
-      socket.bind(new InetSocketAddress(HOST, port));
+      socket.bind(endpoint(port));
       return socket.getLocalPort();
     }
+  }
+
+  private static InetSocketAddress endpoint(int port) throws IOException {
+    return new InetSocketAddress(InetAddress.getAllByName(HOST)[0], port);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.embedded;
 
+import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ record PostgresAccount(List<String> prefix, int owner) {
 
   /** Returns the first account that can enter the server's folder. */
   static PostgresAccount choose(Path home) throws InterruptedException {
-    int user = (int) new com.sun.security.auth.module.UnixSystem().getUid();
+    int user = (int) new UnixSystem().getUid();
     if (user != ROOT) {
       return new PostgresAccount(List.of(), user);
     }

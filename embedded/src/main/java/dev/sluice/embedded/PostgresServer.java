@@ -8,6 +8,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -107,7 +108,7 @@ final class PostgresServer implements Server {
     }
     Path configuration = draft.resolve("postgresql.conf");
     try (InputStream settings = PostgresServer.class.getResourceAsStream("postgresql.conf")) {
-      Files.write(configuration, settings.readAllBytes(), java.nio.file.StandardOpenOption.APPEND);
+      Files.write(configuration, settings.readAllBytes(), StandardOpenOption.APPEND);
     }
     Disk.sync(configuration);
     Disk.publish(draft, home.data());

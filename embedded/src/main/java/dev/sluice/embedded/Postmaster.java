@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** What can be told of Postgres's processes from their data directory. */
 final class Postmaster {
@@ -41,8 +42,7 @@ final class Postmaster {
 
   private static boolean serves(ProcessHandle process, Path data) {
     String commandLine = process.info().commandLine().orElse("");
-    if (commandLine.matches(
-        "(?s).*/postgres -D " + java.util.regex.Pattern.quote(data + " -h ") + ".*")) {
+    if (commandLine.matches("(?s).*/postgres -D " + Pattern.quote(data + " -h ") + ".*")) {
       return true;
     }
     // A busy backend outlives its postmaster, and only its working directory tells whose it is.
