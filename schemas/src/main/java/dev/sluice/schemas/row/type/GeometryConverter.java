@@ -14,6 +14,7 @@ import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBReader;
 import org.locationtech.jts.io.WKBWriter;
 import org.locationtech.jts.io.WKTReader;
+import org.locationtech.jts.util.AssertionFailedException;
 
 /** Converts GeoJSON, WKT and hex WKB to a geometry in WGS 84. */
 final class GeometryConverter implements Converter {
@@ -54,7 +55,7 @@ final class GeometryConverter implements Converter {
         return new WKBReader().read(wkb);
       }
       return readWkt(text);
-    } catch (ParseException e) {
+    } catch (ParseException | AssertionFailedException e) {
       throw new BadValueException("it is not GeoJSON, WKT or hex WKB");
     } catch (IllegalArgumentException e) {
       String cause = String.valueOf(e.getMessage());

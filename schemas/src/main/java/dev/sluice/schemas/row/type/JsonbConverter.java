@@ -33,11 +33,8 @@ final class JsonbConverter implements Converter {
                   .maxNameLength(Integer.MAX_VALUE)
                   .build())
           .build();
-  private static final Comparator<String> KEY_ORDER =
-      Comparator.comparing(
-          (String key) -> key.getBytes(UTF_8),
-          Comparator.<byte[]>comparingInt(key -> key.length)
-              .thenComparing(Arrays::compareUnsigned));
+  private static final Comparator<byte[]> KEY_ORDER =
+      Comparator.<byte[]>comparingInt(key -> key.length).thenComparing(Arrays::compareUnsigned);
 
   private sealed interface Node {}
 
@@ -45,7 +42,7 @@ final class JsonbConverter implements Converter {
 
   private record Elements(List<Node> elements) implements Node {}
 
-  private record Members(SortedMap<String, Node> members) implements Node {}
+  private record Members(SortedMap<byte[], Node> members) implements Node {}
 
   private final Converter numbers;
   private final int maxBytes;
@@ -100,12 +97,12 @@ final class JsonbConverter implements Converter {
       return new Elements(elements);
     }
     if (token == JsonToken.START_OBJECT) {
-      SortedMap<String, Node> members = new TreeMap<>(KEY_ORDER);
+      SortedMap<byte[], Node> members = new TreeMap<>(KEY_ORDER);
       while (parser.nextToken() != JsonToken.END_OBJECT) {
         String key = storable(parser.currentName());
         parser.nextToken();
         Node value = read(parser, depth + 1);
-        Node earlier = members.put(key, value);
+        Node earlier = members.put(key.getBytes(UTF_8), value);
         if (earlier != null && !earlier.equals(value)) {
           throw new BadValueException(
               "an object has the key "
@@ -144,8 +141,10 @@ final class JsonbConverter implements Converter {
       out.append(']');
     } else if (node instanceof Members object) {
       out.append('{');
-      for (Map.Entry<String, Node> member : object.members().entrySet()) {
-        print(member.getValue(), out.append(separator).append(quote(member.getKey())).append(": "));
+      for (Map.Entry<byte[], Node> member : object.members().entrySet()) {
+        print(
+            member.getValue(),
+            out.append(separator).append(quote(new String(member.getKey(), UTF_8))).append(": "));
         separator = ", ";
       }
       out.append('}');

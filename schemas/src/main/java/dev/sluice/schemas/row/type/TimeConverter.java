@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType.Kind;
+import dev.sluice.schemas.project.Micros;
 import dev.sluice.schemas.row.time.CommonSpellings;
 import dev.sluice.schemas.row.time.FormatReader;
 import dev.sluice.schemas.row.time.Moment;
@@ -11,10 +12,14 @@ import dev.sluice.schemas.row.time.MomentReader;
 import dev.sluice.schemas.row.time.TimeText;
 import dev.sluice.schemas.row.time.Zone;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.Optional;
 
 /** Converts to {@code date}, {@code time}, {@code timestamp} or {@code timestamptz}. */
 final class TimeConverter implements Converter {
+  private static final long FIRST_MICROS = Micros.of(Instant.parse("-4712-01-01T00:00:00Z"));
+  private static final long END_MICROS = Micros.of(Instant.parse("+100000-01-01T00:00:00Z"));
+
   private final CommonSpellings common = new CommonSpellings();
   private final Kind kind;
   private final MomentReader reader;
@@ -88,12 +93,15 @@ final class TimeConverter implements Converter {
    */
   private void timestamp(Moment moment, ByteWriter out) {
     long local = moment.localMicros();
+    long micros;
     if (kind == Kind.TIMESTAMPTZ) {
-      TimeText.timestamp(
-          moment.hasOffset() ? local - moment.offsetMicros() : zone.toUtc(local), true, out);
+      micros = moment.hasOffset() ? local - moment.offsetMicros() : zone.toUtc(local);
     } else {
-      TimeText.timestamp(
-          moment.hasOffset() ? zone.toLocal(local - moment.offsetMicros()) : local, false, out);
+      micros = moment.hasOffset() ? zone.toLocal(local - moment.offsetMicros()) : local;
     }
+    if (micros < FIRST_MICROS || micros >= END_MICROS) {
+      throw new BadValueException("it is outside the years from 4713 BC to 99999");
+    }
+    TimeText.timestamp(micros, kind == Kind.TIMESTAMPTZ, out);
   }
 }
