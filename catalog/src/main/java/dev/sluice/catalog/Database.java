@@ -63,12 +63,12 @@ public final class Database {
                set_config('default_transaction_isolation', 'read committed', false)""",
         row -> true,
         Names.quote(names.project()),
-        postgresZone());
+        postgresZone(timeZone));
     return session;
   }
 
-  /** Postgres counts a bare offset westwards, as POSIX does. */
-  private String postgresZone() {
+  /** Spells a zone for Postgres, which counts a bare offset westwards, as POSIX does. */
+  public static String postgresZone(ZoneId timeZone) {
     if (timeZone.normalized() instanceof ZoneOffset offset) {
       return offset.getTotalSeconds() == 0
           ? "UTC"

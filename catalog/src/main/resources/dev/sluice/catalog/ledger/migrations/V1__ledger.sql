@@ -102,5 +102,12 @@ CREATE TABLE marts (
   stale_since timestamptz,
   stale_cause text,
   refreshed_at timestamptz,
-  query text NOT NULL
+  query text NOT NULL,
+  time_zone text NOT NULL,
+  -- The datasets and marts that the query reads.
+  inputs text[] NOT NULL,
+  -- What else the query reads and yields.
+  analysis jsonb NOT NULL,
+  -- A digest of the tables and views that the analysis rests on.
+  fingerprint text NOT NULL
 );

@@ -1,0 +1,15 @@
+package dev.sluice.builder.mart;
+
+import java.util.List;
+import dev.sluice.builder.table.TableColumn;
+
+/**
+ * What Postgres makes of a mart's query. It is stored in the ledger as JSON.
+ *
+ * @param columns those of the result
+ * @param inputs the datasets and marts that it reads, directly or through views
+ * @param relations all tables and views that it reads, by qualified name
+ * @param untracked whether it reads something that changes without Sluice's knowledge
+ * @param clock whether its result depends on the time, or on chance
+ */
+record Analysis(List<TableColumn> columns, List<String> inputs, List<String> relations, boolean untracked, boolean clock) {}

@@ -1,0 +1,59 @@
+package dev.sluice.builder.mart;
+
+import java.util.List;
+import dev.sluice.catalog.Names;
+import dev.sluice.builder.table.Ownership;
+import dev.sluice.builder.table.Reshape;
+import dev.sluice.catalog.Session;
+import dev.sluice.builder.table.TableColumn;
+
+/** The table that holds a mart. */
+final class MartTable {
+  private static final String STAGE = "pg_temp.sluice_stage";
+
+  private final Session session;
+  private final String name;
+  private final String table;
+
+  MartTable(Session session, String name) {
+    this.session = session;
+    this.name = name;
+    this.table = session.names().table(name);
+  }
+
+  /** Tells whether the table exists, and refuses one that Sluice did not make for this mart. */
+  boolean exists() {
+    return switch (Ownership.MART.maker(session, table, name)) {
+      case NOBODY -> false;
+      case SLUICE -> true;
+      case USER -> throw Ownership.MART.taken(table, name);
+    };
+  }
+
+  boolean has(List<TableColumn> columns) {
+    return TableColumn.of(session, table).equals(columns);
+  }
+
+  void create(List<TableColumn> columns) {
+    create(table, columns);
+  }
+
+  /** Makes an empty, temporary likeness of the table, for queries to be tried on. */
+  void createStandIn(List<TableColumn> columns) {
+    create("pg_temp." + Names.quote(name), columns);
+  }
+
+  /** Gives the table the columns and rows of a query, and returns what could not be kept. */
+  List<String> reshape(Mart mart) {
+    // The query runs first, so that readers do not wait for it.
+    session.execute("CREATE TABLE " + STAGE + " AS SELECT * FROM (\n" + mart.query() + "\n) AS query");
+    List<String> lost =
+        Reshape.apply(session, table, mart.analysis().columns(), () -> session.execute("INSERT INTO " + table + " TABLE " + STAGE));
+    session.execute("DROP TABLE " + STAGE + "; ANALYZE " + table);
+    return lost;
+  }
+
+  private void create(String target, List<TableColumn> columns) {
+    session.execute("CREATE TABLE %s (%s, %s)".formatted(target, TableColumn.declarations(columns), Ownership.MART.constraint(name)));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.sluice.builder.verify;
+
+import java.util.ArrayList;
+import dev.sluice.schemas.project.Definition;
+import java.util.List;
+import dev.sluice.schemas.project.Mode;
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.PostgresException;
+import dev.sluice.catalog.Session;
+import java.util.Set;
+import static java.util.stream.Collectors.toSet;
+
+/** Checks one dataset's versions, and the ledger's counts of its deliveries. */
+final class DatasetAudit {
+  private static final int EXAMPLES = 3;
+
+  private final Session session;
+  private final Definition definition;
+  private final String table;
+  private final String versions;
+  private final String loaded;
+
+  DatasetAudit(Session session, Definition definition) {
+    this.session = session;
+    this.definition = definition;
+    Names names = session.names();
+    this.table = names.table(definition.dataset());
+    this.versions = definition.mode() == Mode.APPEND ? table : names.history(definition.dataset());
+    this.loaded = "WITH loaded AS (SELECT * FROM " + names.meta("deliveries") + " WHERE dataset = ? AND status = 'loaded') ";
+  }
+
+  List<String> history() {
+    List<String> faults = new ArrayList<>();
+    String key = Names.list(definition.keyFields());
+    String example = definition.keyed() ? "ROW(" + key + ")::text" : "_delivery";
+    if (definition.keyed()) {
+      if (!hasPrimaryKey()) {
+        faults.add("the primary key on (" + key + ") is missing");
+      }
+      find(faults, "keys with more than one current version", "SELECT %s FROM %s GROUP BY %s HAVING count(*) > 1".formatted(example, table, key));
+    }
+    if (definition.mode() != Mode.APPEND) {
+      find(faults, "versions that end at or before their start", "SELECT %s FROM %s WHERE _valid_to <= _valid_from".formatted(example, versions));
+      if (definition.keyed()) {
+        find(
+            faults,
+            "versions that overlap the next",
+            """
+            SELECT example FROM (
+              SELECT %s AS example, _valid_to, lead(_valid_from) OVER (PARTITION BY %s ORDER BY _valid_from, _valid_to) AS next
+              FROM %s) versions
+            WHERE next < coalesce(_valid_to, 'infinity')"""
+                .formatted(example, key, versions));
+      }
+    }
+    find(faults, "deliveries that have rows but are not loaded", "SELECT _delivery FROM " + versions + " EXCEPT SELECT delivery FROM loaded");
+    return faults;
+  }
+
+  List<String> ledger() {
+    List<String> faults = new ArrayList<>();
+    // Outside mutation mode a deletion is a row that the delivery lacks, not one that was read.
+    String outcomes = "inserted + updated + unchanged + filtered + rejected" + (definition.mode() == Mode.MUTATION ? " + deleted" : "");
+    find(
+        faults,
+        "deliveries whose counts do not add up",
+        "SELECT concat(delivery, ' (', rows_read, ' read, ', %1$s, ' accounted for)') FROM loaded WHERE rows_read <> %1$s".formatted(outcomes));
+    find(
+        faults,
+        "deliveries whose rejected rows are not as counted",
+        """
+        SELECT concat(delivery, ' (', rejected, ' counted, ', kept, ' kept)')
+        FROM loaded, LATERAL (SELECT count(*) AS kept FROM %s r
+                              WHERE (r.dataset, r.delivery_id) = (loaded.dataset, loaded.id) AND code <> 'warning') rejects
+        WHERE kept <> rejected"""
+            .formatted(session.names().meta("rejects")));
+    if (definition.mode() == Mode.APPEND || !definition.keyed()) {
+      find(
+          faults,
+          "deliveries whose rows are not as counted",
+          """
+          SELECT concat(delivery, ' (', counted, ' inserted, ', coalesce(held, 0), ' held)')
+          FROM (SELECT delivery, sum(inserted) AS counted FROM loaded GROUP BY 1) ledger
+          LEFT JOIN (SELECT _delivery AS delivery, count(*) AS held FROM %s GROUP BY 1) versions USING (delivery)
+          WHERE counted <> coalesce(held, 0)"""
+              .formatted(versions));
+    }
+    return faults;
+  }
+
+  private boolean hasPrimaryKey() {
+    List<String> columns =
+        session.query(
+            """
+            SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+            WHERE conrelid = to_regclass(?) AND contype = 'p'""",
+            row -> row.getString(1),
+            table);
+    return Set.copyOf(columns).equals(definition.keyFields().stream().map(Definition.Field::name).collect(toSet()));
+  }
+
+  /** Adds a fault if the query, which may read {@code loaded}, yields any example of it. */
+  private void find(List<String> faults, String fault, String examples) {
+    try {
+      session
+          .atomically(
+              () ->
+                  session.first(
+                      loaded
+                          + ", found (example) AS MATERIALIZED ("
+                          + examples
+                          + ") SELECT count(*), array_to_string(ARRAY(SELECT DISTINCT example FROM found ORDER BY 1 LIMIT ?), ', ') FROM found HAVING count(*) > 0",
+                      row -> "%s: %d, such as %s".formatted(fault, row.getLong(1), row.getString(2)),
+                      definition.dataset(),
+                      EXAMPLES))
+          .ifPresent(faults::add);
+    } catch (PostgresException e) {
+      if (e.conflicted() || e.disconnected()) {
+        throw e;
+      }
+      String unreadable = "cannot be read: " + e.getMessage();
+      if (!faults.contains(unreadable)) {
+        faults.add(unreadable);
+      }
+    }
+  }
+}

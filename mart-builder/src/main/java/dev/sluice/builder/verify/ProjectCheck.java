@@ -1,0 +1,25 @@
+package dev.sluice.builder.verify;
+
+import java.util.List;
+import dev.sluice.builder.mart.Marts;
+import dev.sluice.builder.table.Plan;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.catalog.Session;
+import java.util.stream.Stream;
+import dev.sluice.builder.table.Tables;
+
+/** Validates a project against Postgres, on temporary tables, so that no reader or load waits. */
+public final class ProjectCheck {
+  private ProjectCheck() {}
+
+  /**
+   * Says in sentences what a run would change. It needs neither a ledger nor a schema.
+   *
+   * @throws ConfigurationException as declaring the project's datasets and marts would
+   */
+  public static List<String> run(Session session, Project project) {
+    List<Plan> plans = new Tables(session).plan(project);
+    List<String> marts = new Marts(session).rehearse(project, plans.stream().map(Plan::definition).toList());
+    return Stream.concat(plans.stream().flatMap(plan -> plan.changes().stream()), marts.stream()).toList();
+  }
+}
