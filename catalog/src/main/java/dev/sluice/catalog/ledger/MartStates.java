@@ -1,12 +1,12 @@
 package dev.sluice.catalog.ledger;
 
-import java.time.Instant;
-import java.util.List;
-import java.time.OffsetDateTime;
-import java.util.Optional;
+import dev.sluice.catalog.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.sluice.catalog.Session;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Optional;
 
 /** The ledger's marts, as {@code status} shows them. */
 public final class MartStates {
@@ -21,7 +21,12 @@ public final class MartStates {
    * @param refreshedAt when it was last computed; empty if its query has never succeeded
    */
   public record State(
-      String name, String way, boolean stale, Optional<Instant> since, Optional<String> cause, Optional<Instant> refreshedAt) {}
+      String name,
+      String way,
+      boolean stale,
+      Optional<Instant> since,
+      Optional<String> cause,
+      Optional<Instant> refreshedAt) {}
 
   public MartStates(Session session) {
     this.session = session;
@@ -30,7 +35,9 @@ public final class MartStates {
   /** Returns the marts that are maintained, by name. */
   public List<State> all() {
     return session.query(
-        "SELECT mart, way, stale, stale_since, stale_cause, refreshed_at FROM " + session.names().meta("marts") + " ORDER BY mart",
+        "SELECT mart, way, stale, stale_since, stale_cause, refreshed_at FROM "
+            + session.names().meta("marts")
+            + " ORDER BY mart",
         row ->
             new State(
                 row.getString("mart"),
@@ -44,12 +51,15 @@ public final class MartStates {
   /** Returns the names of the marts whose queries read a dataset or mart. */
   public List<String> reading(String input) {
     return session.query(
-        "SELECT mart FROM " + session.names().meta("marts") + " WHERE ? = ANY (inputs) ORDER BY mart",
+        "SELECT mart FROM "
+            + session.names().meta("marts")
+            + " WHERE ? = ANY (inputs) ORDER BY mart",
         row -> row.getString(1),
         input);
   }
 
   private static Optional<Instant> instant(ResultSet row, String column) throws SQLException {
-    return Optional.ofNullable(row.getObject(column, OffsetDateTime.class)).map(OffsetDateTime::toInstant);
+    return Optional.ofNullable(row.getObject(column, OffsetDateTime.class))
+        .map(OffsetDateTime::toInstant);
   }
 }

@@ -1,7 +1,7 @@
 package dev.sluice.builder.mart;
 
-import java.util.List;
 import dev.sluice.builder.table.TableColumn;
+import java.util.List;
 
 /**
  * What Postgres makes of a mart's query. It is stored in the ledger as JSON.
@@ -12,4 +12,9 @@ import dev.sluice.builder.table.TableColumn;
  * @param untracked whether it reads something that changes without Sluice's knowledge
  * @param clock whether its result depends on the time, or on chance
  */
-record Analysis(List<TableColumn> columns, List<String> inputs, List<String> relations, boolean untracked, boolean clock) {}
+record Analysis(
+    List<TableColumn> columns,
+    List<String> inputs,
+    List<String> relations,
+    boolean untracked,
+    boolean clock) {}

@@ -1,19 +1,19 @@
 package dev.sluice.builder.mart;
 
-import java.util.Collection;
-import dev.sluice.schemas.error.ConfigurationException;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.catalog.Names;
-import java.util.Optional;
-import dev.sluice.builder.table.Ownership;
-import org.postgresql.util.PSQLException;
-import dev.sluice.catalog.PostgresException;
-import dev.sluice.catalog.Session;
-import java.util.Set;
-import dev.sluice.builder.table.TableColumn;
 import static java.util.stream.Collectors.toMap;
 
+import dev.sluice.builder.table.Ownership;
+import dev.sluice.builder.table.TableColumn;
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.PostgresException;
+import dev.sluice.catalog.Session;
+import dev.sluice.schemas.error.ConfigurationException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Has Postgres analyse a query, as a temporary view. The query does not run. */
@@ -73,7 +73,8 @@ final class Analyzer {
   private final Set<String> marts;
   private final Map<String, String> datasetsByMark;
 
-  private record Relation(String qualified, String name, boolean view, Optional<String> mark, boolean inProject) {}
+  private record Relation(
+      String qualified, String name, boolean view, Optional<String> mark, boolean inProject) {}
 
   private record Traits(boolean untracked, boolean clock, String resolved) {}
 
@@ -81,10 +82,13 @@ final class Analyzer {
   Analyzer(Session session, Collection<String> datasets, Collection<String> marts) {
     this.session = session;
     this.marts = Set.copyOf(marts);
-    this.datasetsByMark = datasets.stream().distinct().collect(toMap(Ownership.DATASET::mark, name -> name));
+    this.datasetsByMark =
+        datasets.stream().distinct().collect(toMap(Ownership.DATASET::mark, name -> name));
   }
 
-  /** Fails with a {@link ConfigurationException} that names file and line, if the query is invalid. */
+  /**
+   * Fails with a {@link ConfigurationException} that names file and line, if the query is invalid.
+   */
   Analysis analyze(QueryText query) {
     return session.tentatively(
         () -> {
@@ -96,22 +100,41 @@ final class Analyzer {
           List<Relation> relations = relations();
           Traits traits =
               session
-                  .first(TRAITS, row -> new Traits(row.getBoolean(1), row.getBoolean(2), row.getString(3)), Ownership.PREFIX, VIEW, VIEW)
+                  .first(
+                      TRAITS,
+                      row -> new Traits(row.getBoolean(1), row.getBoolean(2), row.getString(3)),
+                      Ownership.PREFIX,
+                      VIEW,
+                      VIEW)
                   .orElseThrow();
           return new Analysis(
               columns,
-              relations.stream().flatMap(relation -> input(relation).stream()).distinct().sorted().toList(),
+              relations.stream()
+                  .flatMap(relation -> input(relation).stream())
+                  .distinct()
+                  .sorted()
+                  .toList(),
               relations.stream().map(Relation::qualified).toList(),
-              traits.untracked() || relations.stream().anyMatch(relation -> !relation.view() && input(relation).isEmpty()),
+              traits.untracked()
+                  || relations.stream()
+                      .anyMatch(relation -> !relation.view() && input(relation).isEmpty()),
               // A view holds 'today' as the date on which it was made.
-              traits.clock() || query.clockWords().stream().anyMatch(word -> !traits.resolved().contains(word)));
+              traits.clock()
+                  || query.clockWords().stream()
+                      .anyMatch(word -> !traits.resolved().contains(word)));
         });
   }
 
   private List<Relation> relations() {
     return session.query(
         RELATIONS,
-        row -> new Relation(row.getString(1), row.getString(2), row.getBoolean(3), Optional.ofNullable(row.getString(4)), row.getBoolean(5)),
+        row ->
+            new Relation(
+                row.getString(1),
+                row.getString(2),
+                row.getBoolean(3),
+                Optional.ofNullable(row.getString(4)),
+                row.getBoolean(5)),
         Ownership.PREFIX,
         VIEW,
         Ownership.PREFIX,
@@ -125,7 +148,12 @@ final class Analyzer {
     if (relation.inProject() && marts.contains(name)) {
       return Optional.of(name);
     }
-    return relation.mark().map(datasetsByMark::get).filter(dataset -> relation.inProject() ? name.equals(dataset) : name.equals(dataset + "_closed"));
+    return relation
+        .mark()
+        .map(datasetsByMark::get)
+        .filter(
+            dataset ->
+                relation.inProject() ? name.equals(dataset) : name.equals(dataset + "_closed"));
   }
 
   /** A view takes nothing but a SELECT, and no part of it that writes. */
@@ -138,13 +166,15 @@ final class Analyzer {
       if (e.conflicted() || e.disconnected()) {
         throw e;
       }
-      ServerErrorMessage error = e.getCause() instanceof PSQLException cause ? cause.getServerErrorMessage() : null;
+      ServerErrorMessage error =
+          e.getCause() instanceof PSQLException cause ? cause.getServerErrorMessage() : null;
       // Postgres counts code points, from 1.
       int position = error == null ? -1 : error.getPosition() - 1 - prefix.length();
       int offset =
           position < 0
               ? query.start()
-              : statement.offsetByCodePoints(0, Math.min(position, statement.codePointCount(0, statement.length())));
+              : statement.offsetByCodePoints(
+                  0, Math.min(position, statement.codePointCount(0, statement.length())));
       ConfigurationException invalid = query.invalid(offset, e.getMessage());
       invalid.addSuppressed(e);
       throw invalid;

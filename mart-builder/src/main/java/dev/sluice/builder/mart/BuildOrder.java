@@ -1,22 +1,23 @@
 package dev.sluice.builder.mart;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.catalog.PostgresException;
+import dev.sluice.schemas.error.ConfigurationException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.BiConsumer;
-import dev.sluice.schemas.error.ConfigurationException;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.catalog.PostgresException;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * Takes marts in the order in which they need each other. A query can be analysed only once the marts
- * that it reads are there, so the order is found by trying.
+ * Takes marts in the order in which they need each other. A query can be analysed only once the
+ * marts that it reads are there, so the order is found by trying.
  */
 final class BuildOrder {
   private final Map<String, QueryText> pending = new TreeMap<>();
@@ -27,7 +28,10 @@ final class BuildOrder {
     queries.forEach(query -> pending.put(query.name(), query));
   }
 
-  /** Hands each mart to {@code build} after all that it reads, or fails on an invalid query or a cycle. */
+  /**
+   * Hands each mart to {@code build} after all that it reads, or fails on an invalid query or a
+   * cycle.
+   */
   void forEach(Function<QueryText, Analysis> analyzer, BiConsumer<QueryText, Analysis> build) {
     while (!pending.isEmpty()) {
       int before = pending.size();
@@ -58,7 +62,11 @@ final class BuildOrder {
       if (missing.isEmpty()) {
         // The fault may lie with the old columns of a mart that is still to be built.
         failures.put(name, e);
-        awaited.put(name, pending.keySet().stream().filter(mart -> !mart.equals(name) && query.mentions(mart)).toList());
+        awaited.put(
+            name,
+            pending.keySet().stream()
+                .filter(mart -> !mart.equals(name) && query.mentions(mart))
+                .toList());
       } else {
         awaited.put(name, missing);
       }
@@ -72,7 +80,8 @@ final class BuildOrder {
             cause ->
                 cause instanceof PostgresException e
                     && e.state().equals("42P01")
-                    && (e.getMessage().contains('"' + mart + '"') || e.getMessage().contains('.' + mart + '"')));
+                    && (e.getMessage().contains('"' + mart + '"')
+                        || e.getMessage().contains('.' + mart + '"')));
   }
 
   /** Follows what the marts wait for, to a query that is at fault or round a cycle. */
@@ -88,6 +97,9 @@ final class BuildOrder {
     return cycle.stream()
         .flatMap(member -> Stream.ofNullable(failures.get(member)))
         .findFirst()
-        .orElseGet(() -> new ConfigurationException("Cannot build marts that read each other in a cycle: " + circle));
+        .orElseGet(
+            () ->
+                new ConfigurationException(
+                    "Cannot build marts that read each other in a cycle: " + circle));
   }
 }

@@ -1,26 +1,26 @@
 package dev.sluice.builder.mart;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import dev.sluice.catalog.Database;
 import dev.sluice.builder.table.DatasetObjects;
+import dev.sluice.builder.table.Ownership;
+import dev.sluice.builder.table.SchemaChange;
+import dev.sluice.builder.table.TableColumn;
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.PostgresException;
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
-import dev.sluice.schemas.project.Definition;
-import java.util.function.Function;
-import java.util.HashSet;
 import dev.sluice.catalog.ledger.LedgerSchema;
+import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Mode;
+import dev.sluice.schemas.project.Project;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.schemas.project.Mode;
 import java.util.Optional;
-import dev.sluice.builder.table.Ownership;
-import dev.sluice.catalog.PostgresException;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.builder.table.SchemaChange;
-import dev.sluice.catalog.Session;
 import java.util.Set;
-import dev.sluice.builder.table.TableColumn;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Compares a project's marts with the ledger's, and builds or rehearses what differs. */
 final class Declaration {
@@ -40,7 +40,8 @@ final class Declaration {
 
   boolean isInForce() {
     Map<String, Mart> stored = ledger.all();
-    return stored.size() == queries.size() && queries.stream().allMatch(query -> agrees(stored, query));
+    return stored.size() == queries.size()
+        && queries.stream().allMatch(query -> agrees(stored, query));
   }
 
   /** Builds what differs. The caller's transaction holds the marts' lock. */
@@ -48,21 +49,38 @@ final class Declaration {
     Map<String, Mart> stored = ledger.all();
     List<String> changes = retirements(stored);
     stored.keySet().stream().filter(name -> !names.contains(name)).forEach(ledger::remove);
-    Analyzer analyzer = new Analyzer(session, new Datasets(session).all().stream().map(Datasets.Entry::name).toList(), names);
+    Analyzer analyzer =
+        new Analyzer(
+            session,
+            new Datasets(session).all().stream().map(Datasets.Entry::name).toList(),
+            names);
     Refresh refresh = new Refresh(session, Set.of());
     return inOrder(
         changes,
         analyzer::analyze,
         (query, analysis) -> {
           Optional<Mart> before = Optional.ofNullable(stored.get(query.name()));
-          Mart mart = new Mart(query.name(), query.statement(), zone, analysis, false, before.flatMap(Mart::staleCause));
+          Mart mart =
+              new Mart(
+                  query.name(),
+                  query.statement(),
+                  zone,
+                  analysis,
+                  false,
+                  before.flatMap(Mart::staleCause));
           boolean due = !agrees(stored, query) || !before.orElseThrow().analysis().equals(analysis);
           if (due) {
             changes.add(describe(stored, query));
           }
-          build(mart, due, refresh).forEach(lost -> changes.add("mart " + mart.name() + ": " + lost + " dropped with its column"));
+          build(mart, due, refresh)
+              .forEach(
+                  lost ->
+                      changes.add(
+                          "mart " + mart.name() + ": " + lost + " dropped with its column"));
           if (due) {
-            refresh.staleCause(mart.name()).ifPresent(cause -> changes.add("mart " + mart.name() + " is stale: " + cause));
+            refresh
+                .staleCause(mart.name())
+                .ifPresent(cause -> changes.add("mart " + mart.name() + " is stale: " + cause));
           }
         });
   }
@@ -81,7 +99,8 @@ final class Declaration {
         functions.add(definition.dataset() + "_as_of");
       }
     }
-    Analyzer analyzer = new Analyzer(session, definitions.stream().map(Definition::dataset).toList(), names);
+    Analyzer analyzer =
+        new Analyzer(session, definitions.stream().map(Definition::dataset).toList(), names);
     return inOrder(
         changes,
         query -> analyzer.analyze(query.redirect(session.names().project(), relations, functions)),
@@ -97,7 +116,10 @@ final class Declaration {
         });
   }
 
-  private List<String> inOrder(List<String> changes, Function<QueryText, Analysis> analyzer, BiConsumer<QueryText, Analysis> step) {
+  private List<String> inOrder(
+      List<String> changes,
+      Function<QueryText, Analysis> analyzer,
+      BiConsumer<QueryText, Analysis> step) {
     return QuerySettings.within(
         session,
         zone,

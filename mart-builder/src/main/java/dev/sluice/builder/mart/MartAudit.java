@@ -1,9 +1,9 @@
 package dev.sluice.builder.mart;
 
-import dev.sluice.schemas.error.ConfigurationException;
-import java.util.List;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
+import dev.sluice.schemas.error.ConfigurationException;
+import java.util.List;
 
 /** Compares each mart with its query, and writes nothing. */
 public final class MartAudit {
@@ -28,7 +28,9 @@ public final class MartAudit {
     if (mart.staleCause().isPresent()) {
       return new Result(mart.name(), true, List.of("stale: " + mart.staleCause().get()));
     }
-    return mart.analysis().clock() ? new Result(mart.name(), false, List.of()) : new Result(mart.name(), true, compare(mart));
+    return mart.analysis().clock()
+        ? new Result(mart.name(), false, List.of())
+        : new Result(mart.name(), true, compare(mart));
   }
 
   private List<String> compare(Mart mart) {

@@ -1,15 +1,15 @@
 package dev.sluice.builder.mart;
 
+import dev.sluice.builder.table.Ownership;
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.Session;
 import dev.sluice.schemas.codec.Json;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.catalog.Names;
 import java.util.Optional;
-import dev.sluice.builder.table.Ownership;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.sluice.catalog.Session;
 import java.util.Set;
 
 /** Reads and writes the ledger's marts. */
@@ -40,7 +40,9 @@ final class MartLedger {
   /** Tells whether a change of these datasets can concern any mart. */
   boolean anyConcernedBy(Set<String> datasets) {
     return session.holds(
-        "SELECT EXISTS (SELECT FROM " + table + " WHERE inputs && ?::text[] OR (analysis -> 'untracked')::boolean)",
+        "SELECT EXISTS (SELECT FROM "
+            + table
+            + " WHERE inputs && ?::text[] OR (analysis -> 'untracked')::boolean)",
         (Object) datasets.toArray(String[]::new));
   }
 
@@ -50,7 +52,11 @@ final class MartLedger {
     // A user's function may read any mart, so those that may call one go as late as they can.
     session
         .query(
-            "SELECT *, fingerprint <> " + FINGERPRINT + " AS outdated FROM " + table + " ORDER BY analysis -> 'untracked', mart",
+            "SELECT *, fingerprint <> "
+                + FINGERPRINT
+                + " AS outdated FROM "
+                + table
+                + " ORDER BY analysis -> 'untracked', mart",
             MartLedger::mart,
             schema)
         .forEach(mart -> marts.put(mart.name(), mart));
@@ -74,7 +80,10 @@ final class MartLedger {
         mart.timeZone(),
         mart.analysis().inputs().toArray(String[]::new),
         Json.write(mart.analysis()));
-    session.update("UPDATE " + table + " SET fingerprint = " + FINGERPRINT + " WHERE mart = ?", schema, mart.name());
+    session.update(
+        "UPDATE " + table + " SET fingerprint = " + FINGERPRINT + " WHERE mart = ?",
+        schema,
+        mart.name());
   }
 
   void remove(String mart) {
@@ -83,13 +92,17 @@ final class MartLedger {
 
   void markFresh(String mart) {
     session.update(
-        "UPDATE " + table + " SET stale = false, stale_since = NULL, stale_cause = NULL, refreshed_at = clock_timestamp() WHERE mart = ?",
+        "UPDATE "
+            + table
+            + " SET stale = false, stale_since = NULL, stale_cause = NULL, refreshed_at = clock_timestamp() WHERE mart = ?",
         mart);
   }
 
   void markStale(String mart, String cause) {
     session.update(
-        "UPDATE " + table + " SET stale = true, stale_since = coalesce(stale_since, clock_timestamp()), stale_cause = ? WHERE mart = ?",
+        "UPDATE "
+            + table
+            + " SET stale = true, stale_since = coalesce(stale_since, clock_timestamp()), stale_cause = ? WHERE mart = ?",
         cause,
         mart);
   }

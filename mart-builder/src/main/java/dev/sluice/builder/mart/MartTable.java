@@ -1,11 +1,11 @@
 package dev.sluice.builder.mart;
 
-import java.util.List;
-import dev.sluice.catalog.Names;
 import dev.sluice.builder.table.Ownership;
 import dev.sluice.builder.table.Reshape;
-import dev.sluice.catalog.Session;
 import dev.sluice.builder.table.TableColumn;
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.Session;
+import java.util.List;
 
 /** The table that holds a mart. */
 final class MartTable {
@@ -46,14 +46,21 @@ final class MartTable {
   /** Gives the table the columns and rows of a query, and returns what could not be kept. */
   List<String> reshape(Mart mart) {
     // The query runs first, so that readers do not wait for it.
-    session.execute("CREATE TABLE " + STAGE + " AS SELECT * FROM (\n" + mart.query() + "\n) AS query");
+    session.execute(
+        "CREATE TABLE " + STAGE + " AS SELECT * FROM (\n" + mart.query() + "\n) AS query");
     List<String> lost =
-        Reshape.apply(session, table, mart.analysis().columns(), () -> session.execute("INSERT INTO " + table + " TABLE " + STAGE));
+        Reshape.apply(
+            session,
+            table,
+            mart.analysis().columns(),
+            () -> session.execute("INSERT INTO " + table + " TABLE " + STAGE));
     session.execute("DROP TABLE " + STAGE + "; ANALYZE " + table);
     return lost;
   }
 
   private void create(String target, List<TableColumn> columns) {
-    session.execute("CREATE TABLE %s (%s, %s)".formatted(target, TableColumn.declarations(columns), Ownership.MART.constraint(name)));
+    session.execute(
+        "CREATE TABLE %s (%s, %s)"
+            .formatted(target, TableColumn.declarations(columns), Ownership.MART.constraint(name)));
   }
 }

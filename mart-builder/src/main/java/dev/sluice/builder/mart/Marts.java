@@ -1,14 +1,14 @@
 package dev.sluice.builder.mart;
 
-import dev.sluice.schemas.project.Definition;
-import java.util.List;
+import dev.sluice.builder.table.SchemaChange;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.PostgresException;
-import java.util.function.Predicate;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.builder.table.SchemaChange;
 import dev.sluice.catalog.Session;
+import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Project;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Keeps each mart's table equal to its query. */
 public final class Marts {
@@ -30,10 +30,14 @@ public final class Marts {
    */
   public List<String> declare(Project project) {
     Declaration declaration = new Declaration(session, project);
-    return declaration.isInForce() ? List.of() : change.run("build the marts", this::lock, declaration::apply);
+    return declaration.isInForce()
+        ? List.of()
+        : change.run("build the marts", this::lock, declaration::apply);
   }
 
-  /** Returns what {@link #declare} would do once the datasets are so defined, or fails as it would. */
+  /**
+   * Returns what {@link #declare} would do once the datasets are so defined, or fails as it would.
+   */
   public List<String> rehearse(Project project, List<Definition> definitions) {
     try {
       return session.tentatively(() -> new Declaration(session, project).rehearse(definitions));
@@ -61,7 +65,12 @@ public final class Marts {
         this::lock,
         () -> {
           session.execute("SET LOCAL lock_timeout TO DEFAULT"); // No reader waits behind a refresh.
-          visitAll(Set.of(), mart -> mart.staleCause().isPresent() || mart.analysis().untracked() || mart.analysis().clock());
+          visitAll(
+              Set.of(),
+              mart ->
+                  mart.staleCause().isPresent()
+                      || mart.analysis().untracked()
+                      || mart.analysis().clock());
           return true;
         });
   }

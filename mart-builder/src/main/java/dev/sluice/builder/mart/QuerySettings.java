@@ -1,7 +1,10 @@
 package dev.sluice.builder.mart;
 
+import dev.sluice.schemas.codec.Json;
+import java.util.Map;
 import dev.sluice.catalog.Session;
 import java.util.function.Supplier;
+import static java.util.stream.Collectors.toMap;
 
 /** The settings under which marts' queries are analysed and run. */
 final class QuerySettings {
@@ -9,21 +12,31 @@ final class QuerySettings {
 
   /** Does the work in a savepoint, in the given time zone, and puts the settings back. */
   static <T> T within(Session session, String timeZone, Supplier<T> work) {
+    Map<String, String> settings =
+        Map.of(
+            "TimeZone", timeZone,
+            // Compiling a query anew for every batch takes longer than it saves.
+            "jit", "off",
+            // A sum of floats depends on the order of its rows, which these two would vary.
+            "max_parallel_workers_per_gather", "0",
+            "synchronize_seqscans", "off");
     return session.atomically(
         () -> {
-          String[] before =
-              session
-                  .first("SELECT current_setting('TimeZone'), current_setting('jit')", row -> new String[] {row.getString(1), row.getString(2)})
-                  .orElseThrow();
-          // Compiling a query anew for every batch takes longer than it saves.
-          set(session, timeZone, "off");
+          Map<String, String> before = swap(session, settings);
           T result = work.get();
-          set(session, before[0], before[1]);
+          swap(session, before);
           return result;
         });
   }
 
-  private static void set(Session session, String timeZone, String jit) {
-    session.query("SELECT set_config('TimeZone', ?, true), set_config('jit', ?, true)", row -> true, timeZone, jit);
+  /** Sets values until the transaction ends, and returns the former ones. */
+  private static Map<String, String> swap(Session session, Map<String, String> settings) {
+    return session
+        .query(
+            "SELECT key, current_setting(key), set_config(key, value, true) FROM jsonb_each_text(?::jsonb)",
+            row -> Map.entry(row.getString(1), row.getString(2)),
+            Json.write(settings))
+        .stream()
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 }

@@ -1,17 +1,17 @@
 package dev.sluice.builder.mart;
 
-import java.util.ArrayList;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.MartQuery;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import dev.sluice.schemas.project.MartQuery;
 import java.util.Set;
-
 import org.postgresql.core.Parser;
 
 /** The text of a mart's file, split into tokens where the JDBC driver would split it. */
 final class QueryText {
-  private static final Set<String> CLOCK_WORDS = Set.of("'now'", "'today'", "'yesterday'", "'tomorrow'");
+  private static final Set<String> CLOCK_WORDS =
+      Set.of("'now'", "'today'", "'yesterday'", "'tomorrow'");
 
   private final MartQuery mart;
   private final List<Token> tokens = new ArrayList<>();
@@ -42,7 +42,9 @@ final class QueryText {
       }
       if (token.text().equals(";")) {
         ended = true;
-      } else if (!token.text().isBlank() && !token.text().startsWith("--") && !token.text().startsWith("/*")) {
+      } else if (!token.text().isBlank()
+          && !token.text().startsWith("--")
+          && !token.text().startsWith("/*")) {
         if (ended) {
           throw invalid(start, "a second statement starts here, but a mart is exactly one SELECT");
         }
@@ -69,12 +71,15 @@ final class QueryText {
 
   /** Returns the literals which, taken as a date or a time, depend on the clock. */
   List<String> clockWords() {
-    return tokens.stream().filter(token -> CLOCK_WORDS.contains(token.name())).map(Token::text).toList();
+    return tokens.stream()
+        .filter(token -> CLOCK_WORDS.contains(token.name()))
+        .map(Token::text)
+        .toList();
   }
 
   /**
-   * Aims the query at temporary stand-ins, line for line. A bare table name finds them by itself;
-   * a name with the schema, or that of a function, does not.
+   * Aims the query at temporary stand-ins, line for line. A bare table name finds them by itself; a
+   * name with the schema, or that of a function, does not.
    */
   QueryText redirect(String schema, Set<String> relations, Set<String> functions) {
     StringBuilder sql = new StringBuilder(statement());
@@ -93,7 +98,8 @@ final class QueryText {
   /** Returns the error for a fault at an offset in the text. */
   ConfigurationException invalid(int offset, String cause) {
     long line = 1 + mart.sql().chars().limit(offset).filter(c -> c == '\n').count();
-    return new ConfigurationException("Cannot use marts/%s.sql, line %d: %s".formatted(mart.name(), line, cause));
+    return new ConfigurationException(
+        "Cannot use marts/%s.sql, line %d: %s".formatted(mart.name(), line, cause));
   }
 
   /** Returns the offset at which the query starts, after any comments. */
@@ -118,12 +124,16 @@ final class QueryText {
 
   private static int lastOfQuotedName(char[] text, int start) {
     int last = Parser.parseDoubleQuotes(text, start);
-    return last + 1 < text.length && text[last + 1] == '"' ? lastOfQuotedName(text, last + 1) : last;
+    return last + 1 < text.length && text[last + 1] == '"'
+        ? lastOfQuotedName(text, last + 1)
+        : last;
   }
 
   private static int lastOfWord(char[] text, int start) {
     int last = start;
-    while (Parser.isIdentifierStartChar(text[start]) && last + 1 < text.length && Parser.isIdentifierContChar(text[last + 1])) {
+    while (Parser.isIdentifierStartChar(text[start])
+        && last + 1 < text.length
+        && Parser.isIdentifierContChar(text[last + 1])) {
       last++;
     }
     return last;

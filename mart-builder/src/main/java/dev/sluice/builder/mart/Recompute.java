@@ -1,13 +1,14 @@
 package dev.sluice.builder.mart;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.sql.ResultSet;
-import dev.sluice.catalog.Session;
-import java.sql.Statement;
-import dev.sluice.builder.table.TableColumn;
 import static java.util.stream.Collectors.joining;
+
+import dev.sluice.builder.table.TableColumn;
+import dev.sluice.catalog.Session;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** The "replace" way: runs a mart's whole query, and writes the difference from its table. */
 final class Recompute {
@@ -60,7 +61,9 @@ final class Recompute {
   /** Makes the table equal to the query, and tells whether any row changed. */
   boolean write() {
     if (!session.holds("SELECT EXISTS (SELECT FROM " + table + ")")) {
-      return session.execute("INSERT INTO " + table + " SELECT * FROM (\n" + mart.query() + "\n) AS query") > 0;
+      return session.execute(
+              "INSERT INTO " + table + " SELECT * FROM (\n" + mart.query() + "\n) AS query")
+          > 0;
     }
     return run(DIFFERENCE + WRITE, row -> row.getLong(1) > 0);
   }
@@ -72,10 +75,14 @@ final class Recompute {
         row -> {
           List<String> differences = new ArrayList<>();
           if (row.getLong(1) > 0) {
-            differences.add("rows of its query that it lacks: %d, such as %s".formatted(row.getLong(1), row.getString(3)));
+            differences.add(
+                "rows of its query that it lacks: %d, such as %s"
+                    .formatted(row.getLong(1), row.getString(3)));
           }
           if (row.getLong(2) > 0) {
-            differences.add("rows that its query does not give: %d, such as %s".formatted(row.getLong(2), row.getString(4)));
+            differences.add(
+                "rows that its query does not give: %d, such as %s"
+                    .formatted(row.getLong(2), row.getString(4)));
           }
           return differences;
         });

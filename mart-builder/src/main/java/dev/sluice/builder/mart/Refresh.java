@@ -1,18 +1,18 @@
 package dev.sluice.builder.mart;
 
-import java.util.Collections;
+import dev.sluice.builder.table.Ownership;
+import dev.sluice.builder.table.TableColumn;
+import dev.sluice.catalog.PostgresException;
+import dev.sluice.catalog.Session;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.MartQuery;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.schemas.project.MartQuery;
 import java.util.Optional;
-import dev.sluice.builder.table.Ownership;
-import dev.sluice.catalog.PostgresException;
-import dev.sluice.catalog.Session;
 import java.util.Set;
-import dev.sluice.builder.table.TableColumn;
 
 /** One pass over the marts in dependency order, in a transaction that holds the marts' lock. */
 final class Refresh {
@@ -81,7 +81,11 @@ final class Refresh {
 
   void gatherStatistics(Mart mart) {
     session
-        .query(LACKING_STATISTICS, row -> row.getString(1), mart.analysis().relations().toArray(String[]::new), Ownership.PREFIX)
+        .query(
+            LACKING_STATISTICS,
+            row -> row.getString(1),
+            mart.analysis().relations().toArray(String[]::new),
+            Ownership.PREFIX)
         .forEach(table -> session.execute("ANALYZE (SKIP_LOCKED) " + table));
   }
 
@@ -111,16 +115,21 @@ final class Refresh {
     }
   }
 
-  /** Keeps rows from being cast to fit old columns, or written to a table that took the mart's name. */
+  /**
+   * Keeps rows from being cast to fit old columns, or written to a table that took the mart's name.
+   */
   static void requireFit(Session session, Mart mart) {
     if (!mart.outdated()) {
       return;
     }
     MartTable table = new MartTable(session, mart.name());
     List<TableColumn> columns =
-        new Analyzer(session, List.of(), List.of()).analyze(new QueryText(new MartQuery(mart.name(), mart.query()))).columns();
+        new Analyzer(session, List.of(), List.of())
+            .analyze(new QueryText(new MartQuery(mart.name(), mart.query())))
+            .columns();
     if (!table.exists() || !table.has(columns) || !columns.equals(mart.analysis().columns())) {
-      throw new ConfigurationException("its table no longer has the columns of its query; 'sluice run' rebuilds it");
+      throw new ConfigurationException(
+          "its table no longer has the columns of its query; 'sluice run' rebuilds it");
     }
   }
 }

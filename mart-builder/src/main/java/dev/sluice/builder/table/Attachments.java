@@ -1,10 +1,10 @@
 package dev.sluice.builder.table;
 
+import dev.sluice.catalog.PostgresException;
+import dev.sluice.catalog.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.sluice.catalog.PostgresException;
-import dev.sluice.catalog.Session;
 import java.util.Set;
 
 /**
@@ -111,9 +111,13 @@ final class Attachments {
       try {
         session.atomically(() -> session.execute(each.sql()));
       } catch (PostgresException e) {
-        boolean gone = each.object().isPresent() ? e.state().equals(UNDEFINED_COLUMN) : UNDEFINED.contains(e.state());
+        boolean gone =
+            each.object().isPresent()
+                ? e.state().equals(UNDEFINED_COLUMN)
+                : UNDEFINED.contains(e.state());
         if (!gone) {
-          throw SchemaChange.refusal("carry over " + each.object().orElse("the settings of " + relation), e);
+          throw SchemaChange.refusal(
+              "carry over " + each.object().orElse("the settings of " + relation), e);
         }
         each.object().ifPresent(lost::add);
       }
@@ -121,7 +125,9 @@ final class Attachments {
     return lost;
   }
 
-  /** {@code ALTER DEFAULT PRIVILEGES} would open the new view to roles that the old one kept out. */
+  /**
+   * {@code ALTER DEFAULT PRIVILEGES} would open the new view to roles that the old one kept out.
+   */
   private void revokeDefaultGrants() {
     session
         .query(
@@ -129,8 +135,7 @@ final class Attachments {
             SELECT DISTINCT format('REVOKE ALL ON %s FROM %s', oid::regclass,
                      CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
             FROM pg_class, aclexplode(relacl) WHERE oid = ?::regclass AND grantee <> relowner""",
-            row -> row.getString(1),
-            relation)
+            row -> row.getString(1), relation)
         .forEach(session::execute);
   }
 }

@@ -1,23 +1,23 @@
 package dev.sluice.builder.table;
 
-import java.util.ArrayList;
-import dev.sluice.schemas.project.ColumnType;
-import dev.sluice.schemas.project.Definition;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.schemas.project.Mode;
-import dev.sluice.catalog.Names;
-import java.util.Optional;
-import dev.sluice.catalog.Session;
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.builder.table.Ownership.Maker;
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.Session;
+import dev.sluice.schemas.project.ColumnType;
+import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Definition.Field;
+import dev.sluice.schemas.project.Mode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The tables, the view and the function of one dataset, and the SQL that makes them. */
 public final class DatasetObjects {
@@ -49,7 +49,12 @@ public final class DatasetObjects {
   /** Makes empty, temporary likenesses of a dataset's objects, for queries to be tried on. */
   public static void createStandIns(Session session, Definition definition) {
     Names temporary = new Names("pg_temp");
-    new DatasetObjects(session, definition, temporary, temporary.table(Ownership.DATASET.mark(definition.dataset()))).create();
+    new DatasetObjects(
+            session,
+            definition,
+            temporary,
+            temporary.table(Ownership.DATASET.mark(definition.dataset())))
+        .create();
   }
 
   boolean keepsHistory() {
@@ -89,7 +94,8 @@ public final class DatasetObjects {
   }
 
   boolean isEmpty() {
-    return tables().stream().noneMatch(each -> session.holds("SELECT EXISTS (SELECT FROM " + each + ")"));
+    return tables().stream()
+        .noneMatch(each -> session.holds("SELECT EXISTS (SELECT FROM " + each + ")"));
   }
 
   void create() {
@@ -122,7 +128,13 @@ public final class DatasetObjects {
     }
     session.execute(
         "CREATE OR REPLACE VIEW %s %s AS SELECT %s FROM %s UNION ALL SELECT %s FROM %s"
-            .formatted(history, historyOptions(), String.join(", ", current), table, String.join(", ", past), closed));
+            .formatted(
+                history,
+                historyOptions(),
+                String.join(", ", current),
+                table,
+                String.join(", ", past),
+                closed));
     String body =
         "/* %s */ SELECT %s FROM %s WHERE _valid_from <= $1 AND (_valid_to IS NULL OR $1 < _valid_to)"
             .formatted(Ownership.DATASET.mark(dataset), String.join(", ", result), history);
@@ -135,7 +147,8 @@ public final class DatasetObjects {
   void evolveFrom(Definition before) {
     List<Integer> renamed = changed(before, Field::name);
     List<Integer> widened = changed(before, Field::type);
-    List<Field> added = definition.fields().subList(before.fields().size(), definition.fields().size());
+    List<Field> added =
+        definition.fields().subList(before.fields().size(), definition.fields().size());
     if (renamed.isEmpty() && widened.isEmpty() && added.isEmpty()) {
       return;
     }
@@ -144,11 +157,17 @@ public final class DatasetObjects {
     session.execute("LOCK TABLE " + String.join(", ", relations));
     for (String relation : relations) {
       // By way of spare names, since one column may take the name that another gives up.
-      renamed.forEach(id -> rename(relation, before.fields().get(id).name(), Ownership.PREFIX + id));
-      renamed.forEach(id -> rename(relation, Ownership.PREFIX + id, definition.fields().get(id).name()));
+      renamed.forEach(
+          id -> rename(relation, before.fields().get(id).name(), Ownership.PREFIX + id));
+      renamed.forEach(
+          id -> rename(relation, Ownership.PREFIX + id, definition.fields().get(id).name()));
     }
     for (Field field : added) {
-      tables().forEach(each -> session.execute("ALTER TABLE " + each + " ADD COLUMN " + column(field).declaration()));
+      tables()
+          .forEach(
+              each ->
+                  session.execute(
+                      "ALTER TABLE " + each + " ADD COLUMN " + column(field).declaration()));
     }
     defineHistory();
     if (!widened.isEmpty()) {
@@ -159,7 +178,11 @@ public final class DatasetObjects {
   /** Gives a dataset without rows any other shape, and returns what could not be kept. */
   List<String> remakeFrom(Definition before) {
     List<String> names = TableColumn.of(session, table).stream().map(TableColumn::name).toList();
-    return new Dependents(session, table, names, Optional.of(history).filter(view -> before.mode() != Mode.APPEND))
+    return new Dependents(
+            session,
+            table,
+            names,
+            Optional.of(history).filter(view -> before.mode() != Mode.APPEND))
         .around(
             () -> {
               if (before.mode() != Mode.APPEND) {
@@ -169,10 +192,16 @@ public final class DatasetObjects {
                 }
               }
               if (before.keyed()) {
-                session.execute("ALTER TABLE " + table + " DROP CONSTRAINT IF EXISTS " + primaryKey());
+                session.execute(
+                    "ALTER TABLE " + table + " DROP CONSTRAINT IF EXISTS " + primaryKey());
               }
               for (Field field : before.keyFields()) {
-                session.execute("ALTER TABLE " + table + " ALTER " + Names.quote(field.name()) + " DROP NOT NULL");
+                session.execute(
+                    "ALTER TABLE "
+                        + table
+                        + " ALTER "
+                        + Names.quote(field.name())
+                        + " DROP NOT NULL");
               }
               List<String> lost = Reshape.apply(session, table, columns(), () -> {});
               completeTable();
@@ -189,12 +218,18 @@ public final class DatasetObjects {
     if (makers.get(history) == Maker.SLUICE) {
       session.execute("DROP VIEW " + history);
     }
-    tables().stream().filter(each -> makers.get(each) == Maker.SLUICE).forEach(each -> session.execute("DROP TABLE " + each));
+    tables().stream()
+        .filter(each -> makers.get(each) == Maker.SLUICE)
+        .forEach(each -> session.execute("DROP TABLE " + each));
   }
 
   /** Names the objects of users that {@link #drop} would have to take along. */
   List<String> dependents() {
-    List<String> own = makers().entrySet().stream().filter(each -> each.getValue() == Maker.SLUICE).map(Map.Entry::getKey).toList();
+    List<String> own =
+        makers().entrySet().stream()
+            .filter(each -> each.getValue() == Maker.SLUICE)
+            .map(Map.Entry::getKey)
+            .toList();
     return session.query(
         """
         WITH relations AS (SELECT oid, reltype FROM pg_class, unnest(?::text[]) name WHERE oid = to_regclass(name)),
@@ -220,15 +255,21 @@ public final class DatasetObjects {
   private void createTable(String name, String more) {
     session.execute(
         "CREATE TABLE %s (%s, %s %s)"
-            .formatted(name, TableColumn.declarations(columns()), more, Ownership.DATASET.constraint(dataset)));
-    session.execute("ALTER TABLE " + name + " ALTER _valid_from SET NOT NULL, ALTER _delivery SET NOT NULL");
+            .formatted(
+                name,
+                TableColumn.declarations(columns()),
+                more,
+                Ownership.DATASET.constraint(dataset)));
+    session.execute(
+        "ALTER TABLE " + name + " ALTER _valid_from SET NOT NULL, ALTER _delivery SET NOT NULL");
   }
 
   /** Adds the key and the history to a table that has its columns. */
   private void completeTable() {
     String key = Names.list(definition.keyFields());
     if (definition.keyed()) {
-      session.execute("ALTER TABLE %s ADD CONSTRAINT %s PRIMARY KEY (%s)".formatted(table, primaryKey(), key));
+      session.execute(
+          "ALTER TABLE %s ADD CONSTRAINT %s PRIMARY KEY (%s)".formatted(table, primaryKey(), key));
     }
     if (keepsHistory()) {
       createTable(closed, "_valid_to timestamptz NOT NULL,");
@@ -245,12 +286,19 @@ public final class DatasetObjects {
       TableColumn column = column(definition.fields().get(id));
       // Cast directly, the real 0.1 would become 0.10000000149011612.
       String detour = before.fields().get(id).type().kind() == ColumnType.Kind.REAL ? "::text" : "";
-      actions.add("ALTER %s TYPE %s USING %s%s::%s".formatted(column.quoted(), column.type(), column.quoted(), detour, column.type()));
+      actions.add(
+          "ALTER %s TYPE %s USING %s%s::%s"
+              .formatted(column.quoted(), column.type(), column.quoted(), detour, column.type()));
     }
-    new Dependents(session, table, ids.stream().map(id -> definition.fields().get(id).name()).toList())
+    new Dependents(
+            session, table, ids.stream().map(id -> definition.fields().get(id).name()).toList())
         .around(
             () -> {
-              tables().forEach(each -> session.execute("ALTER TABLE " + each + " " + String.join(", ", actions)));
+              tables()
+                  .forEach(
+                      each ->
+                          session.execute(
+                              "ALTER TABLE " + each + " " + String.join(", ", actions)));
               // A change of type discards the column's statistics.
               return session.execute("ANALYZE " + String.join(", ", tables()));
             });
@@ -258,13 +306,19 @@ public final class DatasetObjects {
 
   private List<Integer> changed(Definition before, Function<Field, ?> property) {
     return IntStream.range(0, before.fields().size())
-        .filter(id -> !property.apply(before.fields().get(id)).equals(property.apply(definition.fields().get(id))))
+        .filter(
+            id ->
+                !property
+                    .apply(before.fields().get(id))
+                    .equals(property.apply(definition.fields().get(id))))
         .boxed()
         .toList();
   }
 
   private void rename(String relation, String from, String to) {
-    session.execute("ALTER TABLE %s RENAME COLUMN %s TO %s".formatted(relation, Names.quote(from), Names.quote(to)));
+    session.execute(
+        "ALTER TABLE %s RENAME COLUMN %s TO %s"
+            .formatted(relation, Names.quote(from), Names.quote(to)));
   }
 
   /** Replacing a view resets the options that a user has set on it. */
@@ -284,7 +338,8 @@ public final class DatasetObjects {
   private List<TableColumn> columns() {
     return Stream.concat(
             definition.fields().stream().map(this::column),
-            Stream.of(new TableColumn(VALID_FROM, "timestamptz"), new TableColumn("_delivery", "text")))
+            Stream.of(
+                new TableColumn(VALID_FROM, "timestamptz"), new TableColumn("_delivery", "text")))
         .toList();
   }
 
@@ -294,10 +349,15 @@ public final class DatasetObjects {
     }
     // Without a modifier, which would admit either flat shapes or those with a height, not both.
     return new TableColumn(
-        field.name(), field.postgis() ? postgisSchema(session).map(schema -> schema + ".").orElse("") + "geometry" : "bytea");
+        field.name(),
+        field.postgis()
+            ? postgisSchema(session).map(schema -> schema + ".").orElse("") + "geometry"
+            : "bytea");
   }
 
   static Optional<String> postgisSchema(Session session) {
-    return session.first("SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'postgis'", row -> row.getString(1));
+    return session.first(
+        "SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'postgis'",
+        row -> row.getString(1));
   }
 }

@@ -1,12 +1,12 @@
 package dev.sluice.builder.table;
 
+import dev.sluice.catalog.PostgresException;
+import dev.sluice.catalog.Session;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.catalog.PostgresException;
-import dev.sluice.catalog.Session;
 import java.util.function.Supplier;
 
 /**
@@ -46,14 +46,18 @@ final class Dependents {
   private final Session session;
   private final List<View> views = new ArrayList<>();
 
-  private record View(String kind, String name, String definition, boolean populated, boolean remade) {
+  private record View(
+      String kind, String name, String definition, boolean populated, boolean remade) {
     @Override
     public String toString() {
       return kind + " " + name;
     }
   }
 
-  /** Finds the views on those columns, on functions that return the table's rows, and on those views. */
+  /**
+   * Finds the views on those columns, on functions that return the table's rows, and on those
+   * views.
+   */
   Dependents(Session session, String table, List<String> columns) {
     this(session, table, columns, Optional.empty());
   }
@@ -64,7 +68,13 @@ final class Dependents {
     views.addAll(
         session.query(
             FIND,
-            row -> new View(row.getString(1), row.getString(2), row.getString(3), row.getBoolean(4), row.getBoolean(5)),
+            row ->
+                new View(
+                    row.getString(1),
+                    row.getString(2),
+                    row.getString(3),
+                    row.getBoolean(4),
+                    row.getBoolean(5)),
             table,
             columns.toArray(String[]::new),
             table,
@@ -97,7 +107,8 @@ final class Dependents {
     try {
       session.execute(sql);
     } catch (PostgresException e) {
-      throw SchemaChange.refusal("carry the " + view + " over the change; drop or adapt it, and try again", e);
+      throw SchemaChange.refusal(
+          "carry the " + view + " over the change; drop or adapt it, and try again", e);
     }
   }
 }

@@ -1,9 +1,10 @@
 package dev.sluice.builder.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.catalog.Session;
 import dev.sluice.schemas.error.ConfigurationException;
 import java.util.Locale;
-import dev.sluice.catalog.Session;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
 
 /**
@@ -27,7 +28,8 @@ public enum Ownership {
 
   /** Returns the name of the constraint on the tables of a dataset or mart. */
   public String mark(String name) {
-    return PREFIX + UUID.nameUUIDFromBytes((name() + " " + name).getBytes(UTF_8)).toString().substring(0, 8);
+    return PREFIX
+        + UUID.nameUUIDFromBytes((name() + " " + name).getBytes(UTF_8)).toString().substring(0, 8);
   }
 
   /** Returns the constraint as a clause of {@code CREATE TABLE}. */
@@ -45,7 +47,9 @@ public enum Ownership {
 
   /** Runs a query that yields no row for a missing object, and else whether Sluice made it. */
   static Maker maker(Session session, String sql, Object... parameters) {
-    return session.first(sql, row -> row.getBoolean(1) ? Maker.SLUICE : Maker.USER, parameters).orElse(Maker.NOBODY);
+    return session
+        .first(sql, row -> row.getBoolean(1) ? Maker.SLUICE : Maker.USER, parameters)
+        .orElse(Maker.NOBODY);
   }
 
   public ConfigurationException taken(String object, String name) {

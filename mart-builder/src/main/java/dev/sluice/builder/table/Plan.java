@@ -1,10 +1,10 @@
 package dev.sluice.builder.table;
 
-import java.util.ArrayList;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Evolution;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What a dataset's tables need, to agree with the project. */
 public sealed interface Plan {

@@ -1,22 +1,22 @@
 package dev.sluice.builder.table;
 
-import dev.sluice.schemas.project.ColumnType;
-import dev.sluice.schemas.error.ConfigurationException;
-import dev.sluice.schemas.project.Dataset;
-import dev.sluice.catalog.ledger.Datasets;
-import dev.sluice.schemas.project.Definition;
-import dev.sluice.schemas.project.Evolution;
-import dev.sluice.schemas.codec.Json;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.catalog.Session;
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.builder.table.Ownership.Maker;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.ColumnType;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Evolution;
+import dev.sluice.schemas.project.Project;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Compares a project with the ledger and with what stands in Postgres. It only reads. */
 final class Planner {
@@ -28,18 +28,25 @@ final class Planner {
 
   List<Plan> plan(Project project, List<Datasets.Entry> stored) {
     requireUtf8();
-    Map<String, Definition> definitions = stored.stream().collect(toMap(Datasets.Entry::name, Datasets.Entry::definition));
-    if (!stored.isEmpty() && project.datasets().stream().map(Dataset::name).noneMatch(definitions::containsKey)) {
+    Map<String, Definition> definitions =
+        stored.stream().collect(toMap(Datasets.Entry::name, Datasets.Entry::definition));
+    if (!stored.isEmpty()
+        && project.datasets().stream().map(Dataset::name).noneMatch(definitions::containsKey)) {
       throw new ConfigurationException(
           "Cannot use the schema %s: it seems to hold another project, since sluice.yaml lists none of its datasets (%s). Give this project another 'name', list one of them, or remove each with 'sluice drop DATASET'"
-              .formatted(project.name(), stored.stream().map(Datasets.Entry::name).collect(joining(", "))));
+              .formatted(
+                  project.name(),
+                  stored.stream().map(Datasets.Entry::name).collect(joining(", "))));
     }
-    return project.datasets().stream().map(dataset -> plan(dataset, Optional.ofNullable(definitions.get(dataset.name())))).toList();
+    return project.datasets().stream()
+        .map(dataset -> plan(dataset, Optional.ofNullable(definitions.get(dataset.name()))))
+        .toList();
   }
 
   Plan plan(Dataset dataset, Optional<Definition> stored) {
     boolean postgis =
-        dataset.columns().stream().anyMatch(column -> column.type().kind() == ColumnType.Kind.GEOMETRY)
+        dataset.columns().stream()
+                .anyMatch(column -> column.type().kind() == ColumnType.Kind.GEOMETRY)
             && DatasetObjects.postgisSchema(session).isPresent();
     Definition first = Definition.first(dataset, postgis);
     Plan plan = stored.isPresent() ? change(stored.get(), dataset, first, postgis) : create(first);
@@ -74,10 +81,15 @@ final class Planner {
         throw refusal;
       }
       requireFree(first, makers.keySet());
-      return new Plan.Remake(before, new Definition(first.dataset(), before.revision() + 1, first.mode(), first.fields(), first.key()));
+      return new Plan.Remake(
+          before,
+          new Definition(
+              first.dataset(), before.revision() + 1, first.mode(), first.fields(), first.key()));
     }
     boolean repair = makers.containsValue(Maker.NOBODY);
-    return next.equals(before) && !repair ? new Plan.Keep(before) : new Plan.Evolve(before, next, repair);
+    return next.equals(before) && !repair
+        ? new Plan.Keep(before)
+        : new Plan.Evolve(before, next, repair);
   }
 
   private void requireFree(Definition definition, Set<String> own) {
@@ -107,7 +119,10 @@ final class Planner {
 
   private boolean hasLoaded(String dataset) {
     return session.holds(
-        "SELECT EXISTS (SELECT FROM " + session.names().meta("deliveries") + " WHERE dataset = ? AND status = 'loaded')", dataset);
+        "SELECT EXISTS (SELECT FROM "
+            + session.names().meta("deliveries")
+            + " WHERE dataset = ? AND status = 'loaded')",
+        dataset);
   }
 
   private void requireUtf8() {

@@ -1,9 +1,9 @@
 package dev.sluice.builder.table;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Gives a table other columns and other rows. It keeps its identity, and users' objects on it. */
 public final class Reshape {
@@ -14,7 +14,8 @@ public final class Reshape {
    *
    * @return the indexes and constraints that went with a column which is gone
    */
-  public static List<String> apply(Session session, String table, List<TableColumn> wanted, Runnable fill) {
+  public static List<String> apply(
+      Session session, String table, List<TableColumn> wanted, Runnable fill) {
     session.execute("LOCK TABLE " + table);
     // Postgres adds columns at the end only, so all from the first one out of place are made anew.
     int kept = 0;
@@ -28,7 +29,9 @@ public final class Reshape {
     }
     List<String> actions = new ArrayList<>();
     dropped.forEach(name -> actions.add("DROP COLUMN " + Names.quote(name)));
-    wanted.subList(kept, wanted.size()).forEach(column -> actions.add("ADD COLUMN " + column.declaration()));
+    wanted
+        .subList(kept, wanted.size())
+        .forEach(column -> actions.add("ADD COLUMN " + column.declaration()));
     Attachments attachments = Attachments.ofColumns(session, table, dropped);
     return new Dependents(session, table, dropped)
         .around(

@@ -2,9 +2,8 @@ package dev.sluice.builder.table;
 
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Definition;
-import java.util.UUID;
-
 import dev.sluice.schemas.project.Definition.Field;
+import java.util.UUID;
 
 /** Refuses a definition that Postgres could store some rows of, but not all. */
 final class RowWidth {

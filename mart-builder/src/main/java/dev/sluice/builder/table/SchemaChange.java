@@ -1,16 +1,16 @@
 package dev.sluice.builder.table;
 
+import dev.sluice.catalog.PostgresException;
+import dev.sluice.catalog.Session;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.error.RefusedException;
 import java.time.Duration;
 import java.time.Instant;
-import dev.sluice.catalog.PostgresException;
-import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.catalog.Session;
 import java.util.function.Supplier;
 
 /**
- * Runs DDL in a transaction of its own. A statement that waits for a lock blocks every later reader,
- * so it gives way after a moment, and the transaction starts over.
+ * Runs DDL in a transaction of its own. A statement that waits for a lock blocks every later
+ * reader, so it gives way after a moment, and the transaction starts over.
  */
 public final class SchemaChange {
   /** How long a change keeps trying. */
@@ -60,14 +60,19 @@ public final class SchemaChange {
     }
   }
 
-  /** Turns Postgres's refusal into the user's error. Conflicts and disconnects stay what they are. */
+  /**
+   * Turns Postgres's refusal into the user's error. Conflicts and disconnects stay what they are.
+   */
   public static RuntimeException refusal(String action, PostgresException failure) {
     if (failure.conflicted() || failure.disconnected()) {
       return failure;
     }
     String cause =
-        failure.getMessage()
-            .replace("Use DROP ... CASCADE to drop the dependent objects too.", "Drop or change what depends on it first")
+        failure
+            .getMessage()
+            .replace(
+                "Use DROP ... CASCADE to drop the dependent objects too.",
+                "Drop or change what depends on it first")
             .replace("\n", "; ");
     return new ConfigurationException("Cannot " + action + ": " + cause, failure);
   }

@@ -1,9 +1,10 @@
 package dev.sluice.builder.table;
 
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
 
 /**
  * A column as Postgres has it.

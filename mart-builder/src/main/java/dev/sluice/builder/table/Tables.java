@@ -1,19 +1,20 @@
 package dev.sluice.builder.table;
 
-import java.util.ArrayList;
-import dev.sluice.schemas.error.ConfigurationException;
-import dev.sluice.catalog.Database;
-import dev.sluice.catalog.ledger.Datasets;
-import java.time.Duration;
-import dev.sluice.catalog.ledger.LedgerSchema;
-import java.util.List;
-import dev.sluice.catalog.Locks;
-import dev.sluice.catalog.ledger.MartStates;
-import dev.sluice.catalog.Names;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.catalog.Session;
-import java.time.ZoneId;
 import static java.util.stream.Collectors.joining;
+
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Locks;
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.LedgerSchema;
+import dev.sluice.catalog.ledger.MartStates;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Project;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Keeps the tables of a project's datasets in line with their definitions. */
 public final class Tables {
@@ -44,7 +45,11 @@ public final class Tables {
     for (Plan plan : planner.plan(project, datasets.all())) {
       if (!(plan instanceof Plan.Keep)) {
         String name = plan.definition().dataset();
-        changes.addAll(change.run("set up the dataset " + name, () -> datasets.lock(name), () -> apply(project, name)));
+        changes.addAll(
+            change.run(
+                "set up the dataset " + name,
+                () -> datasets.lock(name),
+                () -> apply(project, name)));
       }
     }
     return changes;
@@ -58,7 +63,8 @@ public final class Tables {
   /**
    * Drops a dataset's tables, and all that the ledger holds about it.
    *
-   * @throws ConfigurationException if there is no such dataset, or if marts or users' objects need it
+   * @throws ConfigurationException if there is no such dataset, or if marts or users' objects need
+   *     it
    */
   public void drop(String dataset) {
     change.run(
@@ -68,12 +74,17 @@ public final class Tables {
           Locks.holdUntilCommit(session, Locks.Purpose.MARTS);
         },
         () -> {
-          DatasetObjects objects = new DatasetObjects(session, datasets.find(dataset).orElseThrow(() -> unknown(dataset)).definition());
+          DatasetObjects objects =
+              new DatasetObjects(
+                  session, datasets.find(dataset).orElseThrow(() -> unknown(dataset)).definition());
           List<String> dependents = new ArrayList<>(objects.dependents());
-          new MartStates(session).reading(dataset).forEach(mart -> dependents.add("marts/" + mart + ".sql"));
+          new MartStates(session)
+              .reading(dataset)
+              .forEach(mart -> dependents.add("marts/" + mart + ".sql"));
           if (!dependents.isEmpty()) {
             throw new ConfigurationException(
-                "Cannot drop %s, which is used by: %s. Remove or change those first".formatted(dataset, String.join(", ", dependents)));
+                "Cannot drop %s, which is used by: %s. Remove or change those first"
+                    .formatted(dataset, String.join(", ", dependents)));
           }
           objects.drop();
           datasets.forget(dataset);
@@ -83,7 +94,8 @@ public final class Tables {
 
   private List<String> apply(Project project, String name) {
     // Planned again under the lock, since a delivery may have arrived in the meantime.
-    Plan plan = planner.plan(project.dataset(name), datasets.find(name).map(Datasets.Entry::definition));
+    Plan plan =
+        planner.plan(project.dataset(name), datasets.find(name).map(Datasets.Entry::definition));
     List<String> changes = new ArrayList<>(plan.changes());
     DatasetObjects objects = new DatasetObjects(session, plan.definition());
     if (plan instanceof Plan.Create) {
@@ -93,7 +105,9 @@ public final class Tables {
     } else if (plan instanceof Plan.Evolve evolve) {
       evolve(evolve, project.timeZone());
     } else if (plan instanceof Plan.Remake remake) {
-      objects.remakeFrom(remake.before()).forEach(lost -> changes.add(name + ": " + lost + " dropped with its column"));
+      objects
+          .remakeFrom(remake.before())
+          .forEach(lost -> changes.add(name + ": " + lost + " dropped with its column"));
       // Both go by field ids, which now mean other columns.
       for (String table : List.of("definitions", "observations")) {
         session.update("DELETE FROM " + session.names().meta(table) + " WHERE dataset = ?", name);
@@ -111,7 +125,8 @@ public final class Tables {
     if (plan.definition().equals(plan.before())) {
       return;
     }
-    session.holds("SELECT set_config('TimeZone', ?, true) IS NOT NULL", Database.postgresZone(zone));
+    session.holds(
+        "SELECT set_config('TimeZone', ?, true) IS NOT NULL", Database.postgresZone(zone));
     new DatasetObjects(session, plan.definition()).evolveFrom(plan.before());
     datasets.define(plan.definition());
     if (plan.outdatesStreamState()) {
@@ -130,6 +145,7 @@ public final class Tables {
   private ConfigurationException unknown(String dataset) {
     return new ConfigurationException(
         "Cannot find the dataset '%s' in Postgres, which has: %s"
-            .formatted(dataset, datasets.all().stream().map(Datasets.Entry::name).collect(joining(", "))));
+            .formatted(
+                dataset, datasets.all().stream().map(Datasets.Entry::name).collect(joining(", "))));
   }
 }

@@ -1,14 +1,15 @@
 package dev.sluice.builder.verify;
 
-import java.util.ArrayList;
-import dev.sluice.schemas.project.Definition;
-import java.util.List;
-import dev.sluice.schemas.project.Mode;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
+import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Mode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import static java.util.stream.Collectors.toSet;
 
 /** Checks one dataset's versions, and the ledger's counts of its deliveries. */
 final class DatasetAudit {
@@ -26,7 +27,10 @@ final class DatasetAudit {
     Names names = session.names();
     this.table = names.table(definition.dataset());
     this.versions = definition.mode() == Mode.APPEND ? table : names.history(definition.dataset());
-    this.loaded = "WITH loaded AS (SELECT * FROM " + names.meta("deliveries") + " WHERE dataset = ? AND status = 'loaded') ";
+    this.loaded =
+        "WITH loaded AS (SELECT * FROM "
+            + names.meta("deliveries")
+            + " WHERE dataset = ? AND status = 'loaded') ";
   }
 
   List<String> history() {
@@ -37,10 +41,16 @@ final class DatasetAudit {
       if (!hasPrimaryKey()) {
         faults.add("the primary key on (" + key + ") is missing");
       }
-      find(faults, "keys with more than one current version", "SELECT %s FROM %s GROUP BY %s HAVING count(*) > 1".formatted(example, table, key));
+      find(
+          faults,
+          "keys with more than one current version",
+          "SELECT %s FROM %s GROUP BY %s HAVING count(*) > 1".formatted(example, table, key));
     }
     if (definition.mode() != Mode.APPEND) {
-      find(faults, "versions that end at or before their start", "SELECT %s FROM %s WHERE _valid_to <= _valid_from".formatted(example, versions));
+      find(
+          faults,
+          "versions that end at or before their start",
+          "SELECT %s FROM %s WHERE _valid_to <= _valid_from".formatted(example, versions));
       if (definition.keyed()) {
         find(
             faults,
@@ -53,18 +63,24 @@ final class DatasetAudit {
                 .formatted(example, key, versions));
       }
     }
-    find(faults, "deliveries that have rows but are not loaded", "SELECT _delivery FROM " + versions + " EXCEPT SELECT delivery FROM loaded");
+    find(
+        faults,
+        "deliveries that have rows but are not loaded",
+        "SELECT _delivery FROM " + versions + " EXCEPT SELECT delivery FROM loaded");
     return faults;
   }
 
   List<String> ledger() {
     List<String> faults = new ArrayList<>();
     // Outside mutation mode a deletion is a row that the delivery lacks, not one that was read.
-    String outcomes = "inserted + updated + unchanged + filtered + rejected" + (definition.mode() == Mode.MUTATION ? " + deleted" : "");
+    String outcomes =
+        "inserted + updated + unchanged + filtered + rejected"
+            + (definition.mode() == Mode.MUTATION ? " + deleted" : "");
     find(
         faults,
         "deliveries whose counts do not add up",
-        "SELECT concat(delivery, ' (', rows_read, ' read, ', %1$s, ' accounted for)') FROM loaded WHERE rows_read <> %1$s".formatted(outcomes));
+        "SELECT concat(delivery, ' (', rows_read, ' read, ', %1$s, ' accounted for)') FROM loaded WHERE rows_read <> %1$s"
+            .formatted(outcomes));
     find(
         faults,
         "deliveries whose rejected rows are not as counted",
@@ -96,7 +112,8 @@ final class DatasetAudit {
             WHERE conrelid = to_regclass(?) AND contype = 'p'""",
             row -> row.getString(1),
             table);
-    return Set.copyOf(columns).equals(definition.keyFields().stream().map(Definition.Field::name).collect(toSet()));
+    return Set.copyOf(columns)
+        .equals(definition.keyFields().stream().map(Definition.Field::name).collect(toSet()));
   }
 
   /** Adds a fault if the query, which may read {@code loaded}, yields any example of it. */
@@ -110,7 +127,8 @@ final class DatasetAudit {
                           + ", found (example) AS MATERIALIZED ("
                           + examples
                           + ") SELECT count(*), array_to_string(ARRAY(SELECT DISTINCT example FROM found ORDER BY 1 LIMIT ?), ', ') FROM found HAVING count(*) > 0",
-                      row -> "%s: %d, such as %s".formatted(fault, row.getLong(1), row.getString(2)),
+                      row ->
+                          "%s: %d, such as %s".formatted(fault, row.getLong(1), row.getString(2)),
                       definition.dataset(),
                       EXAMPLES))
           .ifPresent(faults::add);

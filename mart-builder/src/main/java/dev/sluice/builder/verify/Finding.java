@@ -26,7 +26,8 @@ public record Finding(Subject subject, String name, Outcome outcome, List<String
   }
 
   static Finding of(Subject subject, String name, List<String> differences) {
-    return new Finding(subject, name, differences.isEmpty() ? Outcome.OK : Outcome.DIFFERS, differences);
+    return new Finding(
+        subject, name, differences.isEmpty() ? Outcome.OK : Outcome.DIFFERS, differences);
   }
 
   public boolean failed() {

@@ -1,12 +1,12 @@
 package dev.sluice.builder.verify;
 
-import java.util.List;
 import dev.sluice.builder.mart.Marts;
 import dev.sluice.builder.table.Plan;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.catalog.Session;
-import java.util.stream.Stream;
 import dev.sluice.builder.table.Tables;
+import dev.sluice.catalog.Session;
+import dev.sluice.schemas.project.Project;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Validates a project against Postgres, on temporary tables, so that no reader or load waits. */
 public final class ProjectCheck {
@@ -19,7 +19,9 @@ public final class ProjectCheck {
    */
   public static List<String> run(Session session, Project project) {
     List<Plan> plans = new Tables(session).plan(project);
-    List<String> marts = new Marts(session).rehearse(project, plans.stream().map(Plan::definition).toList());
-    return Stream.concat(plans.stream().flatMap(plan -> plan.changes().stream()), marts.stream()).toList();
+    List<String> marts =
+        new Marts(session).rehearse(project, plans.stream().map(Plan::definition).toList());
+    return Stream.concat(plans.stream().flatMap(plan -> plan.changes().stream()), marts.stream())
+        .toList();
   }
 }

@@ -1,16 +1,17 @@
 package dev.sluice.builder.verify;
 
-import java.util.ArrayList;
-import dev.sluice.catalog.ledger.Datasets;
-import dev.sluice.catalog.ledger.LedgerSchema;
-import java.util.List;
 import dev.sluice.builder.mart.MartAudit;
-import dev.sluice.catalog.Session;
-
 import dev.sluice.builder.verify.Finding.Outcome;
 import dev.sluice.builder.verify.Finding.Subject;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.LedgerSchema;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Checks every history, the ledger's counts and every mart, in one snapshot, beside running loads. */
+/**
+ * Checks every history, the ledger's counts and every mart, in one snapshot, beside running loads.
+ */
 public final class Verifier {
   private final Session session;
 
@@ -40,6 +41,10 @@ public final class Verifier {
   private static Finding finding(MartAudit.Result result) {
     return result.comparable()
         ? Finding.of(Subject.MART, result.mart(), result.differences())
-        : new Finding(Subject.MART, result.mart(), Outcome.NOT_COMPARABLE, List.of("its query depends on the clock or on chance"));
+        : new Finding(
+            Subject.MART,
+            result.mart(),
+            Outcome.NOT_COMPARABLE,
+            List.of("its query depends on the clock or on chance"));
   }
 }

@@ -1,4 +1,6 @@
-/** Checks that change nothing: of a project before it runs, and of what Postgres holds afterwards. */
+/**
+ * Checks that change nothing: of a project before it runs, and of what Postgres holds afterwards.
+ */
 @NullMarked
 package dev.sluice.builder.verify;
 

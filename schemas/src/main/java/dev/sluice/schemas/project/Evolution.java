@@ -1,16 +1,15 @@
 package dev.sluice.schemas.project;
 
-import java.util.ArrayList;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Definition.Field;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-
-import dev.sluice.schemas.project.Definition.Field;
+import java.util.stream.IntStream;
 
 /** Takes a stored definition to what the project now lists, without losing data. */
 public final class Evolution {
@@ -31,7 +30,8 @@ public final class Evolution {
    * @param postgis whether a new geometry column takes PostGIS's type
    * @throws ConfigurationException if the change could lose data
    */
-  public static Definition next(Definition current, List<Definition> revisions, Dataset wanted, boolean postgis) {
+  public static Definition next(
+      Definition current, List<Definition> revisions, Dataset wanted, boolean postgis) {
     return new Evolution(current, revisions, wanted).next(postgis);
   }
 
@@ -53,7 +53,8 @@ public final class Evolution {
         changes.add(subject + " widened from " + old.type() + " to " + field.type());
       }
       if (old.listed() != field.listed()) {
-        changes.add(subject + (field.listed() ? " listed again" : " no longer listed; its data stays"));
+        changes.add(
+            subject + (field.listed() ? " listed again" : " no longer listed; its data stays"));
       }
       if (old.tracked() != field.tracked()) {
         changes.add(subject + (field.tracked() ? " now tracked" : " no longer tracked"));
@@ -90,7 +91,12 @@ public final class Evolution {
     }
     return fields.equals(current.fields())
         ? current
-        : new Definition(current.dataset(), current.revision() + 1, current.mode(), List.copyOf(fields), current.key());
+        : new Definition(
+            current.dataset(),
+            current.revision() + 1,
+            current.mode(),
+            List.copyOf(fields),
+            current.key());
   }
 
   /** Pairs field ids with the columns that continue them. A {@code was} goes before a name. */
@@ -101,7 +107,8 @@ public final class Evolution {
         continue;
       }
       String was = column.was().get();
-      Optional<Integer> id = idOf(column.name()).filter(renamed -> wasCalled(renamed, was)).or(() -> idOf(was));
+      Optional<Integer> id =
+          idOf(column.name()).filter(renamed -> wasCalled(renamed, was)).or(() -> idOf(was));
       Column rival = id.isPresent() ? matches.put(id.get(), column) : null;
       if (rival != null) {
         throw new ConfigurationException(
@@ -121,7 +128,12 @@ public final class Evolution {
     if (!Widening.keepsValues(field.type(), column.type())) {
       throw new ConfigurationException(
           "Cannot change the column '%s' of %s from %s to %s, which could lose data. Keep the type, add a column under a new name (its 'from' can name the same field), or start over with 'sluice drop %s'"
-              .formatted(column.name(), current.dataset(), field.type(), column.type(), current.dataset()));
+              .formatted(
+                  column.name(),
+                  current.dataset(),
+                  field.type(),
+                  column.type(),
+                  current.dataset()));
     }
     return new Field(column.name(), column.type(), true, column.track(), field.postgis());
   }

@@ -1,8 +1,7 @@
 package dev.sluice.schemas.project;
 
-import java.util.UUID;
-
 import dev.sluice.schemas.project.ColumnType.Kind;
+import java.util.UUID;
 
 /** Decides which changes of type keep every value. */
 final class Widening {
@@ -17,10 +16,13 @@ final class Widening {
     }
     Kind target = to.kind();
     return switch (from.kind()) {
-      case INTEGER -> target == Kind.BIGINT || target == Kind.DOUBLE_PRECISION || holds(to, INTEGER_DIGITS, 0);
+      case INTEGER ->
+          target == Kind.BIGINT || target == Kind.DOUBLE_PRECISION || holds(to, INTEGER_DIGITS, 0);
       case BIGINT -> holds(to, BIGINT_DIGITS, 0);
       case NUMERIC ->
-          from.precision() == 0 ? target == Kind.TEXT : holds(to, from.precision() - from.scale(), from.scale());
+          from.precision() == 0
+              ? target == Kind.TEXT
+              : holds(to, from.precision() - from.scale(), from.scale());
       case REAL -> target == Kind.DOUBLE_PRECISION || target == Kind.TEXT;
       case DATE -> target == Kind.TIMESTAMP || target == Kind.TIMESTAMPTZ || target == Kind.TEXT;
       case TIMESTAMP -> target == Kind.TIMESTAMPTZ || target == Kind.TEXT;
@@ -34,6 +36,7 @@ final class Widening {
     if (type.kind() != Kind.NUMERIC) {
       return type.kind() == Kind.TEXT;
     }
-    return type.precision() == 0 || (type.scale() >= after && type.precision() - type.scale() >= before);
+    return type.precision() == 0
+        || (type.scale() >= after && type.precision() - type.scale() >= before);
   }
 }
