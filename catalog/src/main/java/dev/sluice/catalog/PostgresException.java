@@ -33,6 +33,11 @@ public final class PostgresException extends RuntimeException {
     return state.startsWith("40") || state.equals("55P03");
   }
 
+  /** Tells whether the statement itself is at fault, and not the connection or the timing. */
+  public boolean refused() {
+    return !disconnected() && !conflicted();
+  }
+
   @Override
   public String getMessage() {
     return requireNonNull(super.getMessage());

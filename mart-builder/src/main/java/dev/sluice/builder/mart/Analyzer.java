@@ -64,8 +64,7 @@ final class Analyzer {
                    OR EXISTS (SELECT FROM trees WHERE tree ~ ':relid [1-9][0-9]{3} '),
                  EXISTS (SELECT FROM called WHERE (built_in OR extension) AND (provolatile = 'v'
                            OR proname IN ('now', 'transaction_timestamp', 'statement_timestamp')
-                           OR (proname = 'age' AND pronargs = 1)
-                           OR (proname IN ('current_date', 'current_time', 'current_timestamp', 'localtime', 'localtimestamp'))))
+                           OR (proname = 'age' AND pronargs = 1)))
                    OR EXISTS (SELECT FROM trees WHERE tree ~ 'SQLVALUEFUNCTION|TABLESAMPLECLAUSE'),
                  pg_get_viewdef(?::regclass)""";
 
@@ -163,7 +162,7 @@ final class Analyzer {
     try {
       session.execute(prefix + statement);
     } catch (PostgresException e) {
-      if (e.conflicted() || e.disconnected()) {
+      if (!e.refused()) {
         throw e;
       }
       ServerErrorMessage error =
@@ -175,9 +174,7 @@ final class Analyzer {
               ? query.start()
               : statement.offsetByCodePoints(
                   0, Math.min(position, statement.codePointCount(0, statement.length())));
-      ConfigurationException invalid = query.invalid(offset, e.getMessage());
-      invalid.addSuppressed(e);
-      throw invalid;
+      throw new ConfigurationException(query.describeFault(offset, e.getMessage()), e);
     }
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.schemas.error.ConfigurationException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +19,8 @@ import java.util.stream.Stream;
  * marts that it reads are there, so the order is found by trying.
  */
 final class BuildOrder {
+  private static final String UNDEFINED_TABLE = "42P01";
+
   private final Map<String, QueryText> pending = new TreeMap<>();
   private final Map<String, List<String>> awaited = new HashMap<>();
   private final Map<String, ConfigurationException> failures = new HashMap<>();
@@ -75,13 +76,9 @@ final class BuildOrder {
   }
 
   private static boolean lacks(ConfigurationException failure, String mart) {
-    return Arrays.stream(failure.getSuppressed())
-        .anyMatch(
-            cause ->
-                cause instanceof PostgresException e
-                    && e.state().equals("42P01")
-                    && (e.getMessage().contains('"' + mart + '"')
-                        || e.getMessage().contains('.' + mart + '"')));
+    return failure.getCause() instanceof PostgresException e
+        && e.state().equals(UNDEFINED_TABLE)
+        && (e.getMessage().contains('"' + mart + '"') || e.getMessage().contains('.' + mart + '"'));
   }
 
   /** Follows what the marts wait for, to a query that is at fault or round a cycle. */

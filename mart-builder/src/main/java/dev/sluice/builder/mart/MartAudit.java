@@ -43,7 +43,7 @@ public final class MartAudit {
             return new Recompute(session, mart).compare();
           });
     } catch (PostgresException e) {
-      if (e.conflicted() || e.disconnected()) {
+      if (!e.refused()) {
         throw e;
       }
       return List.of("its query fails: " + e.getMessage());

@@ -1,10 +1,11 @@
 package dev.sluice.builder.mart;
 
+import static java.util.stream.Collectors.toMap;
+
+import dev.sluice.catalog.Session;
 import dev.sluice.schemas.codec.Json;
 import java.util.Map;
-import dev.sluice.catalog.Session;
 import java.util.function.Supplier;
-import static java.util.stream.Collectors.toMap;
 
 /** The settings under which marts' queries are analysed and run. */
 final class QuerySettings {
@@ -14,12 +15,19 @@ final class QuerySettings {
   static <T> T within(Session session, String timeZone, Supplier<T> work) {
     Map<String, String> settings =
         Map.of(
-            "TimeZone", timeZone,
+            "TimeZone",
+            timeZone,
+            // As QueryText assumes when it looks for a second statement.
+            "standard_conforming_strings",
+            "on",
             // Compiling a query anew for every batch takes longer than it saves.
-            "jit", "off",
+            "jit",
+            "off",
             // A sum of floats depends on the order of its rows, which these two would vary.
-            "max_parallel_workers_per_gather", "0",
-            "synchronize_seqscans", "off");
+            "max_parallel_workers_per_gather",
+            "0",
+            "synchronize_seqscans",
+            "off");
     return session.atomically(
         () -> {
           Map<String, String> before = swap(session, settings);

@@ -97,9 +97,12 @@ final class QueryText {
 
   /** Returns the error for a fault at an offset in the text. */
   ConfigurationException invalid(int offset, String cause) {
+    return new ConfigurationException(describeFault(offset, cause));
+  }
+
+  String describeFault(int offset, String cause) {
     long line = 1 + mart.sql().chars().limit(offset).filter(c -> c == '\n').count();
-    return new ConfigurationException(
-        "Cannot use marts/%s.sql, line %d: %s".formatted(mart.name(), line, cause));
+    return "Cannot use marts/%s.sql, line %d: %s".formatted(mart.name(), line, cause);
   }
 
   /** Returns the offset at which the query starts, after any comments. */

@@ -106,7 +106,7 @@ final class Refresh {
       }
       return Optional.empty();
     } catch (PostgresException e) {
-      if (e.conflicted() || e.disconnected()) {
+      if (!e.refused()) {
         throw e;
       }
       return Optional.of(e.getMessage());

@@ -2,7 +2,6 @@ package dev.sluice.builder.table;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.builder.table.Ownership.Maker;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.project.ColumnType;
@@ -10,18 +9,14 @@ import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Definition.Field;
 import dev.sluice.schemas.project.Mode;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The tables, the view and the function of one dataset, and the SQL that makes them. */
 public final class DatasetObjects {
-  private static final String SIGNATURE = "(timestamptz)";
+  static final String SIGNATURE = "(timestamptz)";
   private static final String VALID_FROM = "_valid_from";
 
   private final Session session;
@@ -61,41 +56,9 @@ public final class DatasetObjects {
     return definition.mode() != Mode.APPEND;
   }
 
-  /** Returns who made each of the objects that the dataset needs. */
-  Map<String, Maker> makers() {
-    Map<String, Maker> makers = new LinkedHashMap<>();
-    makers.put(table, Ownership.DATASET.maker(session, table, dataset));
-    if (keepsHistory()) {
-      makers.put(closed, Ownership.DATASET.maker(session, closed, dataset));
-      makers.put(
-          history,
-          Ownership.maker(
-              session,
-              """
-              SELECT EXISTS (SELECT FROM pg_rewrite r JOIN pg_depend ON classid = r.tableoid AND objid = r.oid
-                             WHERE ev_class = v AND refobjid = to_regclass(?))
-              FROM to_regclass(?) v WHERE v IS NOT NULL""",
-              closed,
-              history));
-      makers.put(
-          asOf,
-          Ownership.maker(
-              session,
-              "SELECT strpos(prosrc, ?) > 0 FROM pg_proc WHERE oid = to_regprocedure(?)",
-              Ownership.DATASET.mark(dataset),
-              asOf + SIGNATURE));
-    }
-    return makers;
-  }
-
   /** Returns the tables that hold the dataset's rows. */
   List<String> tables() {
     return keepsHistory() ? List.of(table, closed) : List.of(table);
-  }
-
-  boolean isEmpty() {
-    return tables().stream()
-        .noneMatch(each -> session.holds("SELECT EXISTS (SELECT FROM " + each + ")"));
   }
 
   void create() {
@@ -143,115 +106,6 @@ public final class DatasetObjects {
             .formatted(asOf + SIGNATURE, table, body.replace("\\", "\\\\").replace("'", "''")));
   }
 
-  /** Renames, adds and widens columns, from an earlier revision to this one. */
-  void evolveFrom(Definition before) {
-    List<Integer> renamed = changed(before, Field::name);
-    List<Integer> widened = changed(before, Field::type);
-    List<Field> added =
-        definition.fields().subList(before.fields().size(), definition.fields().size());
-    if (renamed.isEmpty() && widened.isEmpty() && added.isEmpty()) {
-      return;
-    }
-    // Readers lock the view before its tables.
-    List<String> relations = keepsHistory() ? List.of(history, table, closed) : List.of(table);
-    session.execute("LOCK TABLE " + String.join(", ", relations));
-    for (String relation : relations) {
-      // By way of spare names, since one column may take the name that another gives up.
-      renamed.forEach(
-          id -> rename(relation, before.fields().get(id).name(), Ownership.PREFIX + id));
-      renamed.forEach(
-          id -> rename(relation, Ownership.PREFIX + id, definition.fields().get(id).name()));
-    }
-    for (Field field : added) {
-      tables()
-          .forEach(
-              each ->
-                  session.execute(
-                      "ALTER TABLE " + each + " ADD COLUMN " + column(field).declaration()));
-    }
-    defineHistory();
-    if (!widened.isEmpty()) {
-      widen(before, widened);
-    }
-  }
-
-  /** Gives a dataset without rows any other shape, and returns what could not be kept. */
-  List<String> remakeFrom(Definition before) {
-    List<String> names = TableColumn.of(session, table).stream().map(TableColumn::name).toList();
-    return new Dependents(
-            session,
-            table,
-            names,
-            Optional.of(history).filter(view -> before.mode() != Mode.APPEND))
-        .around(
-            () -> {
-              if (before.mode() != Mode.APPEND) {
-                session.execute("DROP TABLE " + closed);
-                if (!keepsHistory()) {
-                  session.execute("DROP FUNCTION IF EXISTS " + asOf + SIGNATURE);
-                }
-              }
-              if (before.keyed()) {
-                session.execute(
-                    "ALTER TABLE " + table + " DROP CONSTRAINT IF EXISTS " + primaryKey());
-              }
-              for (Field field : before.keyFields()) {
-                session.execute(
-                    "ALTER TABLE "
-                        + table
-                        + " ALTER "
-                        + Names.quote(field.name())
-                        + " DROP NOT NULL");
-              }
-              List<String> lost = Reshape.apply(session, table, columns(), () -> {});
-              completeTable();
-              return lost;
-            });
-  }
-
-  /** Drops the objects that Sluice made. Postgres refuses if anything depends on them. */
-  void drop() {
-    Map<String, Maker> makers = makers();
-    if (makers.get(asOf) == Maker.SLUICE) {
-      session.execute("DROP FUNCTION " + asOf + SIGNATURE);
-    }
-    if (makers.get(history) == Maker.SLUICE) {
-      session.execute("DROP VIEW " + history);
-    }
-    tables().stream()
-        .filter(each -> makers.get(each) == Maker.SLUICE)
-        .forEach(each -> session.execute("DROP TABLE " + each));
-  }
-
-  /** Names the objects of users that {@link #drop} would have to take along. */
-  List<String> dependents() {
-    List<String> own =
-        makers().entrySet().stream()
-            .filter(each -> each.getValue() == Maker.SLUICE)
-            .map(Map.Entry::getKey)
-            .toList();
-    return session.query(
-        """
-        WITH relations AS (SELECT oid, reltype FROM pg_class, unnest(?::text[]) name WHERE oid = to_regclass(name)),
-        own (class, id) AS (
-          SELECT 'pg_class'::regclass, oid FROM relations
-          UNION ALL SELECT 'pg_type'::regclass, reltype FROM relations
-          UNION ALL SELECT 'pg_proc'::regclass, to_regprocedure(?)::oid WHERE ?)
-        SELECT DISTINCT coalesce(pg_describe_object('pg_class'::regclass, ev_class, 0), pg_describe_object(classid, objid, 0))
-        FROM pg_depend d JOIN own ON (refclassid, refobjid) = (class, id)
-        LEFT JOIN pg_rewrite r ON (r.tableoid, r.oid) = (classid, objid)
-        WHERE deptype = 'n' AND NOT EXISTS (
-          SELECT FROM own WHERE id = coalesce(ev_class, d.objid)
-          UNION ALL
-          SELECT FROM pg_depend part JOIN own ON (part.refclassid, part.refobjid) = (class, id)
-          WHERE (part.classid, part.objid) = (d.classid, d.objid) AND part.deptype = 'a')
-        ORDER BY 1""",
-        row -> row.getString(1),
-        own.stream().filter(name -> !name.equals(asOf)).toArray(String[]::new),
-        asOf + SIGNATURE,
-        own.contains(asOf));
-  }
-
   private void createTable(String name, String more) {
     session.execute(
         "CREATE TABLE %s (%s, %s %s)"
@@ -265,7 +119,7 @@ public final class DatasetObjects {
   }
 
   /** Adds the key and the history to a table that has its columns. */
-  private void completeTable() {
+  void completeTable() {
     String key = Names.list(definition.keyFields());
     if (definition.keyed()) {
       session.execute(
@@ -280,47 +134,6 @@ public final class DatasetObjects {
     }
   }
 
-  private void widen(Definition before, List<Integer> ids) {
-    List<String> actions = new ArrayList<>();
-    for (int id : ids) {
-      TableColumn column = column(definition.fields().get(id));
-      // Cast directly, the real 0.1 would become 0.10000000149011612.
-      String detour = before.fields().get(id).type().kind() == ColumnType.Kind.REAL ? "::text" : "";
-      actions.add(
-          "ALTER %s TYPE %s USING %s%s::%s"
-              .formatted(column.quoted(), column.type(), column.quoted(), detour, column.type()));
-    }
-    new Dependents(
-            session, table, ids.stream().map(id -> definition.fields().get(id).name()).toList())
-        .around(
-            () -> {
-              tables()
-                  .forEach(
-                      each ->
-                          session.execute(
-                              "ALTER TABLE " + each + " " + String.join(", ", actions)));
-              // A change of type discards the column's statistics.
-              return session.execute("ANALYZE " + String.join(", ", tables()));
-            });
-  }
-
-  private List<Integer> changed(Definition before, Function<Field, ?> property) {
-    return IntStream.range(0, before.fields().size())
-        .filter(
-            id ->
-                !property
-                    .apply(before.fields().get(id))
-                    .equals(property.apply(definition.fields().get(id))))
-        .boxed()
-        .toList();
-  }
-
-  private void rename(String relation, String from, String to) {
-    session.execute(
-        "ALTER TABLE %s RENAME COLUMN %s TO %s"
-            .formatted(relation, Names.quote(from), Names.quote(to)));
-  }
-
   /** Replacing a view resets the options that a user has set on it. */
   private String historyOptions() {
     return session
@@ -331,11 +144,11 @@ public final class DatasetObjects {
         .orElse("");
   }
 
-  private String primaryKey() {
+  String primaryKey() {
     return Names.quote(dataset + "_pkey");
   }
 
-  private List<TableColumn> columns() {
+  List<TableColumn> columns() {
     return Stream.concat(
             definition.fields().stream().map(this::column),
             Stream.of(
@@ -343,7 +156,7 @@ public final class DatasetObjects {
         .toList();
   }
 
-  private TableColumn column(Field field) {
+  TableColumn column(Field field) {
     if (field.type().kind() != ColumnType.Kind.GEOMETRY) {
       return new TableColumn(field.name(), field.type().toString());
     }

@@ -60,11 +60,12 @@ final class Planner {
   }
 
   private Plan change(Definition before, Dataset dataset, Definition first, boolean postgis) {
-    DatasetObjects objects = new DatasetObjects(session, before);
-    Map<String, Maker> makers = objects.makers();
+    Inventory inventory = new Inventory(session, before);
+    List<String> tables = new DatasetObjects(session, before).tables();
+    Map<String, Maker> makers = inventory.makers();
     makers.forEach(
         (object, maker) -> {
-          if (maker != Maker.SLUICE && objects.tables().contains(object)) {
+          if (maker != Maker.SLUICE && tables.contains(object)) {
             throw new ConfigurationException(
                 "Cannot load %s: the table %s that Sluice made has been dropped, renamed or replaced. Put it back, or start over with 'sluice drop %s'"
                     .formatted(dataset.name(), object.replace("\"", ""), dataset.name()));
@@ -77,7 +78,7 @@ final class Planner {
     try {
       next = Evolution.next(before, revisions(before), dataset, postgis);
     } catch (ConfigurationException refusal) {
-      if (hasLoaded(dataset.name()) || !objects.isEmpty()) {
+      if (hasLoaded(dataset.name()) || !inventory.isEmpty()) {
         throw refusal;
       }
       requireFree(first, makers.keySet());
@@ -93,7 +94,7 @@ final class Planner {
   }
 
   private void requireFree(Definition definition, Set<String> own) {
-    new DatasetObjects(session, definition)
+    new Inventory(session, definition)
         .makers()
         .forEach(
             (object, maker) -> {

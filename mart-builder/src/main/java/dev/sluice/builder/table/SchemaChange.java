@@ -64,7 +64,7 @@ public final class SchemaChange {
    * Turns Postgres's refusal into the user's error. Conflicts and disconnects stay what they are.
    */
   public static RuntimeException refusal(String action, PostgresException failure) {
-    if (failure.conflicted() || failure.disconnected()) {
+    if (!failure.refused()) {
       return failure;
     }
     String cause =

@@ -74,8 +74,8 @@ public final class Tables {
           Locks.holdUntilCommit(session, Locks.Purpose.MARTS);
         },
         () -> {
-          DatasetObjects objects =
-              new DatasetObjects(
+          Inventory objects =
+              new Inventory(
                   session, datasets.find(dataset).orElseThrow(() -> unknown(dataset)).definition());
           List<String> dependents = new ArrayList<>(objects.dependents());
           new MartStates(session)
@@ -97,15 +97,14 @@ public final class Tables {
     Plan plan =
         planner.plan(project.dataset(name), datasets.find(name).map(Datasets.Entry::definition));
     List<String> changes = new ArrayList<>(plan.changes());
-    DatasetObjects objects = new DatasetObjects(session, plan.definition());
     if (plan instanceof Plan.Create) {
       createSchema();
-      objects.create();
+      new DatasetObjects(session, plan.definition()).create();
       datasets.define(plan.definition());
     } else if (plan instanceof Plan.Evolve evolve) {
       evolve(evolve, project.timeZone());
     } else if (plan instanceof Plan.Remake remake) {
-      objects
+      new Alteration(session, plan.definition())
           .remakeFrom(remake.before())
           .forEach(lost -> changes.add(name + ": " + lost + " dropped with its column"));
       // Both go by field ids, which now mean other columns.
@@ -127,7 +126,7 @@ public final class Tables {
     }
     session.holds(
         "SELECT set_config('TimeZone', ?, true) IS NOT NULL", Database.postgresZone(zone));
-    new DatasetObjects(session, plan.definition()).evolveFrom(plan.before());
+    new Alteration(session, plan.definition()).evolveFrom(plan.before());
     datasets.define(plan.definition());
     if (plan.outdatesStreamState()) {
       datasets.startGeneration(plan.definition().dataset());

@@ -133,7 +133,7 @@ final class DatasetAudit {
                       EXAMPLES))
           .ifPresent(faults::add);
     } catch (PostgresException e) {
-      if (e.conflicted() || e.disconnected()) {
+      if (!e.refused()) {
         throw e;
       }
       String unreadable = "cannot be read: " + e.getMessage();

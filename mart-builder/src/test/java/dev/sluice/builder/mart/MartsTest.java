@@ -1,23 +1,24 @@
 package dev.sluice.builder.mart;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.sluice.schemas.error.ConfigurationException;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sluice.catalog.ledger.Datasets;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.catalog.ledger.MartStates;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sluice.builder.table.ProjectFixture;
-import java.util.Random;
-import dev.sluice.catalog.Session;
-import java.util.Set;
-import dev.sluice.builder.table.Tables;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.builder.table.ProjectFixture;
+import dev.sluice.builder.table.Tables;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.MartStates;
+import dev.sluice.schemas.error.ConfigurationException;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MartsTest extends ProjectFixture {
   @BeforeEach
@@ -30,7 +31,10 @@ class MartsTest extends ProjectFixture {
   @Test
   void buildsMartsOnMartsWhateverTheirNames() {
     marts.put("a", "SELECT sum(twice) AS total FROM b");
-    marts.put("b", "-- note; here\nSELECT v * 2 AS twice, ';' AS \"?%s\" FROM SCHEMA.c WHERE '{\"k\": 1}'::jsonb ? 'k'; /* end */ ;\n-- bye".replace("SCHEMA", name));
+    marts.put(
+        "b",
+        "-- note; here\nSELECT v * 2 AS twice, ';' AS \"?%s\" FROM SCHEMA.c WHERE '{\"k\": 1}'::jsonb ? 'k'; /* end */ ;\n-- bye"
+            .replace("SCHEMA", name));
     marts.put("c", "SELECT v FROM d_as_of('2030-01-01')");
 
     assertThat(declare()).containsExactly("mart c: built", "mart b: built", "mart a: built");
@@ -39,44 +43,58 @@ class MartsTest extends ProjectFixture {
 
     write("UPDATE d SET v = 1");
     assertThat(rows("TABLE a")).containsExactly("4");
-    assertThat(rows("SELECT mart, inputs, analysis -> 'untracked', analysis -> 'clock' FROM META.marts"))
+    assertThat(
+            rows(
+                "SELECT mart, inputs, analysis -> 'untracked', analysis -> 'clock' FROM META.marts"))
         .containsExactly("a,{b},false,false", "b,{c},false,false", "c,{d},false,false");
   }
 
   @Test
   void equalsItsQueryAfterRandomChangesAndWritesOnlyTheDifference() {
-    String query = "SELECT nullif(v % 4, 0) AS n, to_json(v % 2) AS j, point(v % 3, 0) AS p, CASE v % 5 WHEN 0 THEN '' END AS t, round(1, v % 2) AS r FROM d";
+    String query =
+        "SELECT nullif(v % 4, 0) AS n, to_json(v % 2) AS j, point(v % 3, 0) AS p, CASE v % 5 WHEN 0 THEN '' END AS t, round(1, v % 2) AS r FROM d";
     marts.put("m", query);
     declare();
     Random random = new Random(7);
     for (int round = 0; round < 40; round++) {
-      List<String> expected = rows("SELECT q::text FROM m q");
+      List<String> expected = rows("SELECT md5(q::text) FROM m q");
       List<String> places = rows("SELECT ctid, xmin FROM m");
       write(
           "DELETE FROM d WHERE id %% 7 = %d; INSERT INTO d SELECT i, i * %d, now(), 'x' FROM generate_series(1, %d) i ON CONFLICT DO NOTHING"
               .formatted(random.nextInt(7), random.nextInt(9), random.nextInt(60)));
 
-      assertThat(rows("TABLE m")).isEqualTo(rows(query));
-      long common = rows("SELECT q::text FROM m q").stream().filter(new ArrayList<>(expected)::remove).count();
-      assertThat(rows("SELECT ctid, xmin FROM m").stream().filter(places::contains).count()).isEqualTo(common);
+      assertThat(rows("SELECT md5(q::text) FROM m q"))
+          .isEqualTo(rows("SELECT md5(q::text) FROM (" + query + ") q"));
+      long common =
+          rows("SELECT md5(q::text) FROM m q").stream()
+              .filter(new ArrayList<>(expected)::remove)
+              .count();
+      assertThat(rows("SELECT ctid, xmin FROM m").stream().filter(places::contains).count())
+          .isEqualTo(common);
     }
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', value = {
-    "SELECT 1 AS a;~DELETE FROM d | line 2: a second statement",
-    "SELECT E'\\'' AS a; DELETE FROM d; --' | line 1: a second statement",
-    "WITH gone AS (DELETE FROM d RETURNING id) SELECT * FROM gone | line 1: views must not contain data-modifying",
-    "-- note~DELETE FROM d | line 2: syntax error",
-    "SELECT '😀😀😀😀😀😀' AS a,~nope~FROM d | line 2: column \"nope\" does not exist",
-    "SELECT id, id FROM d | line 1: column \"id\" specified more than once",
-    "SELECT 'open | line 1: Unterminated string",
-    "-- nothing | line 1: the file holds no query"})
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "SELECT 1 AS a;~DELETE FROM d | line 2: a second statement",
+        "SELECT E'\\'' AS a; DELETE FROM d; --' | line 1: a second statement",
+        "WITH gone AS (DELETE FROM d RETURNING id) SELECT * FROM gone | line 1: views must not contain data-modifying",
+        "-- note~DELETE FROM d | line 2: syntax error",
+        "SELECT '😀😀😀😀😀😀' AS a,~nope~FROM d | line 2: column \"nope\" does not exist",
+        "SELECT id, id FROM d | line 1: column \"id\" specified more than once",
+        "SELECT 'open | line 1: unterminated quoted string",
+        "-- nothing | line 1: the file holds no query"
+      })
   void refusesAnInvalidQueryAndChangesNothing(String query, String message) {
     marts.put("a", "SELECT 1 AS one");
     marts.put("z", query.replace('~', '\n'));
 
-    assertThatThrownBy(this::declare).isInstanceOf(ConfigurationException.class).hasMessageContaining("marts/z.sql, " + message);
+    assertThatThrownBy(this::declare)
+        .isInstanceOf(ConfigurationException.class)
+        .hasMessageContaining("marts/z.sql, " + message);
     assertThat(rows("SELECT count(*), to_regclass('a') FROM d")).containsExactly("2,");
   }
 
@@ -107,11 +125,16 @@ class MartsTest extends ProjectFixture {
 
     marts.put("m", "SELECT 'x' AS first, v / 4.0::real AS v, id FROM d");
 
-    assertThat(declare()).containsExactly("mart m: rebuilt", "mart m: index by_old dropped with its column", "mart a: rebuilt");
+    assertThat(declare())
+        .containsExactly(
+            "mart m: rebuilt", "mart m: index by_old dropped with its column", "mart a: rebuilt");
     assertThat(rows("TABLE a")).containsExactly("x,2.5,1", "x,5,2");
     assertThat(rows("TABLE mine")).containsExactly("1,2.5", "2,5");
     assertThat(rows("SELECT 'm'::regclass::oid")).isEqualTo(identity);
-    assertThat(rows("SELECT has_column_privilege('public', 'm', 'v', 'SELECT'), to_regclass('m_pkey')")).containsExactly("t,m_pkey");
+    assertThat(
+            rows(
+                "SELECT has_column_privilege('public', 'm', 'v', 'SELECT'), to_regclass('m_pkey')"))
+        .containsExactly("t,m_pkey");
 
     write("UPDATE d SET v = 4");
     assertThat(rows("TABLE mine")).containsExactly("1,1", "2,1");
@@ -150,17 +173,26 @@ class MartsTest extends ProjectFixture {
 
   @Test
   void keepsItsLastGoodRowsWhileStaleAndThenHeals() {
-    marts.putAll(Map.of("m", "SELECT 100 / v AS share FROM d", "top", "SELECT max(share) FROM m", "n", "SELECT sum(v) FROM d"));
+    marts.putAll(
+        Map.of(
+            "m",
+            "SELECT 100 / v AS share FROM d",
+            "top",
+            "SELECT max(share) FROM m",
+            "n",
+            "SELECT sum(v) FROM d"));
     declare();
 
     write("UPDATE d SET v = 0 WHERE id = 1");
     assertThat(rows("SELECT * FROM top, n")).containsExactly("10,20");
     assertThat(new MartStates(session).all())
         .extracting(state -> state.cause().orElse("fresh"))
-        .containsExactly("division by zero", "fresh", "it reads the stale mart m: division by zero");
+        .containsExactly(
+            "division by zero", "fresh", "it reads the stale mart m: division by zero");
 
     write("UPDATE d SET v = 10 WHERE id = 1");
-    assertThat(new MartStates(session).all()).noneMatch(state -> state.stale() || state.since().isPresent());
+    assertThat(new MartStates(session).all())
+        .noneMatch(state -> state.stale() || state.since().isPresent());
   }
 
   @Test
@@ -176,17 +208,31 @@ class MartsTest extends ProjectFixture {
     sql("CREATE FUNCTION rate() RETURNS int LANGUAGE sql STABLE AS 'SELECT rate FROM rates'");
     marts.putAll(
         Map.of(
-            "by_table", "TABLE rates", "by_function", "SELECT rate()", "by_view", "SELECT sum(v), 'today' AS word FROM seen",
-            "by_catalog", "SELECT count(*) FROM pg_class",
-            "c1", "SELECT now()", "c2", "SELECT current_date", "c3", "SELECT date 'today'"));
+            "by_table",
+            "TABLE rates",
+            "by_function",
+            "SELECT rate()",
+            "by_view",
+            "SELECT sum(v), 'today' AS word FROM seen",
+            "by_catalog",
+            "SELECT count(*) FROM pg_class",
+            "c1",
+            "SELECT now()",
+            "c2",
+            "SELECT current_date",
+            "c3",
+            "SELECT date 'today'"));
     declare();
-    assertThat(rows("SELECT mart FROM META.marts WHERE (analysis -> 'clock')::boolean")).containsExactly("c1", "c2", "c3");
-    assertThat(rows("SELECT mart FROM META.marts WHERE (analysis -> 'untracked')::boolean")).containsExactly("by_catalog", "by_function", "by_table");
+    assertThat(rows("SELECT mart FROM META.marts WHERE (analysis -> 'clock')::boolean"))
+        .containsExactly("c1", "c2", "c3");
+    assertThat(rows("SELECT mart FROM META.marts WHERE (analysis -> 'untracked')::boolean"))
+        .containsExactly("by_catalog", "by_function", "by_table");
     List<String> then = rows("TABLE c1");
 
     sql("UPDATE rates SET rate = 2; UPDATE d SET v = 1");
     session.atomically(() -> new Marts(session).refresh(Set.of("other")));
-    assertThat(rows("SELECT * FROM by_table, by_function, by_view")).containsExactly("2,2,30,today");
+    assertThat(rows("SELECT * FROM by_table, by_function, by_view"))
+        .containsExactly("2,2,30,today");
     assertThat(rows("TABLE c1")).isEqualTo(then);
 
     new Marts(session).refreshUntracked();
@@ -244,7 +290,8 @@ class MartsTest extends ProjectFixture {
 
     write("INSERT INTO d SELECT i, i, now(), 'x' FROM generate_series(3, 5000) i");
 
-    assertThat(rows("SELECT reltuples FROM pg_class WHERE oid = 'd'::regclass")).containsExactly("5000");
+    assertThat(rows("SELECT reltuples FROM pg_class WHERE oid = 'd'::regclass"))
+        .containsExactly("5000");
   }
 
   private void write(String change) {

@@ -1,35 +1,36 @@
 package dev.sluice.builder.table;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
+import dev.sluice.builder.mart.Marts;
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.LedgerSchema;
+import dev.sluice.embedded.TestServices;
 import dev.sluice.schemas.project.Column;
 import dev.sluice.schemas.project.ColumnType;
-import dev.sluice.catalog.Database;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.KafkaSettings;
-import dev.sluice.catalog.ledger.LedgerSchema;
+import dev.sluice.schemas.project.MartQuery;
+import dev.sluice.schemas.project.Mode;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.project.ReadSettings;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.schemas.project.MartQuery;
-import dev.sluice.builder.mart.Marts;
-import dev.sluice.schemas.project.Mode;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.project.ReadSettings;
-import dev.sluice.catalog.Session;
-import java.util.stream.Stream;
-import dev.sluice.embedded.TestServices;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 
 /** A project with a schema of its own in the tests' Postgres. */
 public abstract class ProjectFixture {
   protected final String name = "p" + UUID.randomUUID().toString().substring(0, 8);
-  protected final Database database = new Database(TestServices.postgresUrl(), name, ZoneOffset.UTC);
+  protected final Database database =
+      new Database(TestServices.postgresUrl(), name, ZoneOffset.UTC);
   protected final Session session = database.connect();
   protected final Map<String, String> marts = new TreeMap<>();
   protected ZoneId zone = ZoneOffset.UTC;
@@ -40,11 +41,23 @@ public abstract class ProjectFixture {
     session.close();
   }
 
-  /** Lists a dataset. A column is {@code name:type}, then perhaps {@code :untracked} or {@code :was=NAME}. */
+  /**
+   * Lists a dataset. A column is {@code name:type}, then perhaps {@code :untracked} or {@code
+   * :was=NAME}.
+   */
   protected void dataset(String dataset, Mode mode, List<String> key, String... columns) {
     datasets.put(
         dataset,
-        new Dataset(dataset, mode, key, Stream.of(columns).map(ProjectFixture::column).toList(), Optional.empty(), Map.of(), Optional.empty(), ReadSettings.DEFAULT, List.of()));
+        new Dataset(
+            dataset,
+            mode,
+            key,
+            Stream.of(columns).map(ProjectFixture::column).toList(),
+            Optional.empty(),
+            Map.of(),
+            Optional.empty(),
+            ReadSettings.DEFAULT,
+            List.of()));
   }
 
   /** Lists the dataset {@code d}, in replace mode, with the key {@code id}. */
@@ -58,9 +71,15 @@ public abstract class ProjectFixture {
 
   protected Project project() {
     return new Project(
-        name, Path.of("."), zone, new KafkaSettings(Optional.empty(), Map.of(), 1), Optional.empty(),
+        name,
+        Path.of("."),
+        zone,
+        new KafkaSettings(Optional.empty(), Map.of(), 1),
+        Optional.empty(),
         List.copyOf(datasets.values()),
-        marts.entrySet().stream().map(mart -> new MartQuery(mart.getKey(), mart.getValue())).toList());
+        marts.entrySet().stream()
+            .map(mart -> new MartQuery(mart.getKey(), mart.getValue()))
+            .toList());
   }
 
   protected List<String> declare() {
@@ -70,7 +89,10 @@ public abstract class ProjectFixture {
     return changes;
   }
 
-  /** Runs SQL in which {@code META} stands for the meta schema and {@code ROLE_} starts a role's name. */
+  /**
+   * Runs SQL in which {@code META} stands for the meta schema and {@code ROLE_} starts a role's
+   * name.
+   */
   protected void sql(String sql) {
     session.execute(expand(sql));
   }
@@ -91,15 +113,23 @@ public abstract class ProjectFixture {
   }
 
   private String expand(String sql) {
-    return sql.replace("META", name + "_meta").replace("ROLE_", name + "_").replace("SCHEMA_NAME", name);
+    return sql.replace("META", name + "_meta")
+        .replace("ROLE_", name + "_")
+        .replace("SCHEMA_NAME", name);
   }
 
   private static Column column(String text) {
     String[] parts = text.split(":", 3);
     String setting = parts.length > 2 ? parts[2] : "";
     return new Column(
-        parts[0], ColumnType.parse(parts[1]), List.of(), Optional.empty(), false, !setting.equals("untracked"),
+        parts[0],
+        ColumnType.parse(parts[1]),
+        List.of(),
+        Optional.empty(),
+        false,
+        !setting.equals("untracked"),
         setting.startsWith("was=") ? Optional.of(setting.substring(4)) : Optional.empty(),
-        Column.Cleaning.DEFAULT, Column.Rules.NONE);
+        Column.Cleaning.DEFAULT,
+        Column.Rules.NONE);
   }
 }

@@ -1,22 +1,26 @@
 package dev.sluice.builder.table;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import dev.sluice.schemas.error.ConfigurationException;
-import dev.sluice.catalog.ledger.Datasets;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.sluice.schemas.project.Mode;
-import dev.sluice.catalog.Names;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.catalog.Session;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.LedgerSchema;
+import dev.sluice.embedded.TestServices;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.project.Mode;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TablesTest extends ProjectFixture {
   @Test
@@ -27,12 +31,16 @@ class TablesTest extends ProjectFixture {
     insert("d", "(1, 'new')");
     sql("INSERT INTO META.d_closed VALUES (1, 'old', '-infinity', 'zero', '2024-01-01Z')");
 
-    sql("CREATE ROLE ROLE_r; GRANT USAGE ON SCHEMA SCHEMA_NAME TO ROLE_r; GRANT SELECT ON d_history TO ROLE_r; SET ROLE ROLE_r");
+    sql(
+        "CREATE ROLE ROLE_r; GRANT USAGE ON SCHEMA SCHEMA_NAME TO ROLE_r; GRANT SELECT ON d_history TO ROLE_r; SET ROLE ROLE_r");
 
-    assertThat(rows("TABLE d_history")).containsExactly("1,new,2024-01-01 00:00:00+00,,one", "1,old,-infinity,2024-01-01 00:00:00+00,zero");
+    assertThat(rows("TABLE d_history"))
+        .containsExactly(
+            "1,new,2024-01-01 00:00:00+00,,one", "1,old,-infinity,2024-01-01 00:00:00+00,zero");
     assertThat(rows("SELECT v FROM d_as_of('2024-01-01Z')")).containsExactly("new");
     assertThat(rows("SELECT v FROM d_as_of('2023-12-31Z')")).containsExactly("old");
-    assertThat(session.query("EXPLAIN SELECT * FROM d_as_of(now())", row -> row.getString(1))).noneMatch(line -> line.contains("Function Scan"));
+    assertThat(session.query("EXPLAIN SELECT * FROM d_as_of(now())", row -> row.getString(1)))
+        .noneMatch(line -> line.contains("Function Scan"));
   }
 
   @Test
@@ -47,7 +55,8 @@ class TablesTest extends ProjectFixture {
 
     assertThat(declare()).hasSize(4);
     assertThat(declare()).isEmpty();
-    assertThat(rows("SELECT " + Names.quote(odd + "2") + ", gone, new FROM d_as_of(now())")).containsExactly("1,stays,");
+    assertThat(rows("SELECT " + Names.quote(odd + "2") + ", gone, new FROM d_as_of(now())"))
+        .containsExactly("1,stays,");
     assertThat(rows("SELECT " + Names.quote(odd) + " FROM mine")).containsExactly("1");
   }
 
@@ -62,13 +71,16 @@ class TablesTest extends ProjectFixture {
     keyed("id:numeric(12,2)", "r:double precision", "day:timestamptz", "b:text");
     declare();
 
-    assertThat(rows("SELECT id, r, day, b FROM d_history")).hasSize(2).containsOnly("1.00,0.1,2024-06-30 22:00:00+00,true");
+    assertThat(rows("SELECT id, r, day, b FROM d_history"))
+        .hasSize(2)
+        .containsOnly("1.00,0.1,2024-06-30 22:00:00+00,true");
   }
 
   @Test
   void startsAGenerationOnlyForAChangeOfTypeOrTracking() {
     List<Long> generations = new ArrayList<>();
-    for (String column : List.of("v:integer", "w:integer:was=v", "w:bigint", "w:bigint:untracked")) {
+    for (String column :
+        List.of("v:integer", "w:integer:was=v", "w:bigint", "w:bigint:untracked")) {
       keyed("id:integer", column);
       declare();
       generations.add(new Datasets(session).find("d").orElseThrow().generation());
@@ -122,11 +134,15 @@ class TablesTest extends ProjectFixture {
     sql("CREATE VIEW doubled AS SELECT v * 2 AS twice FROM d");
 
     keyed("id:integer", "v:text");
-    assertThatThrownBy(this::declare).isInstanceOf(ConfigurationException.class).hasMessageContaining("view " + name + ".doubled");
+    assertThatThrownBy(this::declare)
+        .isInstanceOf(ConfigurationException.class)
+        .hasMessageContaining("view " + name + ".doubled");
 
     sql("CREATE FUNCTION all_doubled() RETURNS SETOF doubled LANGUAGE sql AS 'TABLE doubled'");
     keyed("id:integer", "v:bigint");
-    assertThatThrownBy(this::declare).hasMessageContaining("all_doubled()").hasMessageNotContaining("CASCADE");
+    assertThatThrownBy(this::declare)
+        .hasMessageContaining("all_doubled()")
+        .hasMessageNotContaining("CASCADE");
     assertThat(rows("SELECT definition -> 'revision' FROM META.datasets")).containsExactly("1");
   }
 
@@ -159,7 +175,10 @@ class TablesTest extends ProjectFixture {
     insert("d", "(7, NULL::int)");
 
     assertThat(rows("SELECT v FROM mine JOIN d_as_of(now()) USING (v)")).containsExactly("7");
-    assertThat(rows("SELECT has_table_privilege('public', t, 'SELECT') FROM unnest('{d,d_history}'::text[]) t")).containsExactly("t", "t");
+    assertThat(
+            rows(
+                "SELECT has_table_privilege('public', t, 'SELECT') FROM unnest('{d,d_history}'::text[]) t"))
+        .containsExactly("t", "t");
 
     sql("DELETE FROM d; DROP VIEW mine");
     dataset("d", Mode.APPEND, List.of(), "x:text");
@@ -171,15 +190,19 @@ class TablesTest extends ProjectFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "CREATE TABLE d (id int)",
-    "CREATE VIEW d_history AS SELECT 1",
-    "CREATE FUNCTION d_as_of(timestamptz) RETURNS int LANGUAGE sql AS 'SELECT 1'"})
+  @ValueSource(
+      strings = {
+        "CREATE TABLE d (id int)",
+        "CREATE VIEW d_history AS SELECT 1",
+        "CREATE FUNCTION d_as_of(timestamptz) RETURNS int LANGUAGE sql AS 'SELECT 1'"
+      })
   void leavesAForeignObjectAlone(String foreign) {
     sql("CREATE SCHEMA SCHEMA_NAME; " + foreign);
     keyed("id:integer");
 
-    assertThatThrownBy(this::declare).isInstanceOf(ConfigurationException.class).hasMessageContaining("Sluice did not make it");
+    assertThatThrownBy(this::declare)
+        .isInstanceOf(ConfigurationException.class)
+        .hasMessageContaining("Sluice did not make it");
   }
 
   @Test
@@ -200,7 +223,11 @@ class TablesTest extends ProjectFixture {
   void refusesAnotherProjectAndRowsThatMightNotFit() {
     keyed("id:integer");
     declare();
-    dataset("wide", Mode.APPEND, List.of(), IntStream.range(0, 400).mapToObj(i -> "c" + i + ":text").toArray(String[]::new));
+    dataset(
+        "wide",
+        Mode.APPEND,
+        List.of(),
+        IntStream.range(0, 400).mapToObj(i -> "c" + i + ":text").toArray(String[]::new));
     assertThatThrownBy(this::declare).hasMessageContaining("a row of its 400 columns");
 
     unlist("d");
@@ -209,14 +236,25 @@ class TablesTest extends ProjectFixture {
 
   @Test
   void storesTheWorstRowOfTheWidestDefinitionThatItAccepts() {
-    int widest = 335;
-    dataset("d", Mode.REPLACE, List.of(), IntStream.range(0, widest + 1).mapToObj(i -> "c" + i + ":text").toArray(String[]::new));
+    int widest = 334;
+    dataset(
+        "d",
+        Mode.REPLACE,
+        List.of(),
+        IntStream.range(0, widest + 1).mapToObj(i -> "c" + i + ":text").toArray(String[]::new));
     assertThatThrownBy(this::declare).hasMessageContaining("could take");
-    dataset("d", Mode.REPLACE, List.of(), IntStream.range(0, widest).mapToObj(i -> "c" + i + ":text").toArray(String[]::new));
+    dataset(
+        "d",
+        Mode.REPLACE,
+        List.of(),
+        IntStream.range(0, widest).mapToObj(i -> "c" + i + ":text").toArray(String[]::new));
     declare();
 
     // Values of 23 bytes are the longest that stay in their row.
-    sql("INSERT INTO META.d_closed SELECT NULL, " + "v, ".repeat(widest - 1) + "now(), v, now() FROM repeat('x', 23) v");
+    sql(
+        "INSERT INTO META.d_closed SELECT NULL, "
+            + "v, ".repeat(widest - 1)
+            + "now(), v, now() FROM repeat('x', 23) v");
 
     assertThat(rows("SELECT count(*) FROM d_history")).containsExactly("1");
   }
@@ -235,7 +273,8 @@ class TablesTest extends ProjectFixture {
 
       CompletableFuture<List<String>> retrying = CompletableFuture.supplyAsync(this::declare);
       try (Session later = database.connect()) {
-        while (!later.holds("SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND relation = 'd_history'::regclass)")) {
+        while (!later.holds(
+            "SELECT EXISTS (SELECT FROM pg_locks WHERE NOT granted AND relation = 'd_history'::regclass)")) {
           assertThat(retrying).isNotDone();
         }
         later.execute("SET lock_timeout = '20s'; SELECT FROM d_history");
@@ -250,16 +289,51 @@ class TablesTest extends ProjectFixture {
     keyed("id:integer");
     marts.put("m", "SELECT id FROM d_history");
     declare();
-    sql("CREATE VIEW mine AS SELECT id FROM d_as_of(now()); CREATE INDEX ON d (id) WHERE id > 0; ALTER TABLE d ADD CHECK (id > 0)");
+    sql(
+        "CREATE VIEW mine AS SELECT id FROM d_as_of(now()); CREATE INDEX ON d (id) WHERE id > 0; ALTER TABLE d ADD CHECK (id > 0)");
 
     assertThatThrownBy(() -> new Tables(session).drop("d"))
-        .hasMessage("Cannot drop d, which is used by: view mine, marts/m.sql. Remove or change those first");
+        .hasMessage(
+            "Cannot drop d, which is used by: view mine, marts/m.sql. Remove or change those first");
 
     sql("DROP VIEW mine");
     marts.clear();
     declare();
     new Tables(session).drop("d");
-    assertThat(rows("SELECT to_regclass('d'), to_regclass('META.d_closed'), (SELECT count(*) FROM META.datasets)")).containsExactly(",,0");
-    assertThatThrownBy(() -> new Tables(session).drop("d")).hasMessageContaining("Cannot find the dataset 'd'");
+    assertThat(
+            rows(
+                "SELECT to_regclass('d'), to_regclass('META.d_closed'), (SELECT count(*) FROM META.datasets)"))
+        .containsExactly(",,0");
+    assertThatThrownBy(() -> new Tables(session).drop("d"))
+        .hasMessageContaining("Cannot find the dataset 'd'");
+  }
+
+  @Test
+  void refusesADatabaseThatIsNotInUtf8() {
+    sql("CREATE DATABASE SCHEMA_NAME ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0");
+    String url = TestServices.postgresUrl().replaceFirst("/[^/]*$", "/" + name);
+    keyed("id:integer");
+
+    try (Session latin = new Database(url, name, zone).connect()) {
+      assertThatThrownBy(() -> new Tables(latin).plan(project()))
+          .hasMessageContaining("encoding LATIN1");
+    }
+  }
+
+  @Test
+  void needsNoSuperuser() {
+    LedgerSchema.migrate(database, session);
+    sql(
+        "CREATE ROLE ROLE_r; CREATE SCHEMA SCHEMA_NAME AUTHORIZATION ROLE_r; ALTER SCHEMA META OWNER TO ROLE_r");
+    sql("GRANT ALL ON ALL TABLES IN SCHEMA META TO ROLE_r; SET ROLE ROLE_r");
+    keyed("id:integer");
+    marts.put("m", "SELECT id FROM d_history");
+    declare();
+    insert("d", "(1)");
+
+    keyed("id:bigint");
+    declare();
+
+    assertThat(rows("SELECT id, pg_typeof(id) FROM m")).containsExactly("1,bigint");
   }
 }

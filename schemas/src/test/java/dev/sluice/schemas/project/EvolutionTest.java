@@ -1,24 +1,39 @@
 package dev.sluice.schemas.project;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sluice.schemas.error.ConfigurationException;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EvolutionTest {
   private final List<Definition> revisions = new ArrayList<>();
 
   @ParameterizedTest
-  @CsvSource(delimiter = '>', value = {
-    "integer > bigint", "integer > numeric", "integer > numeric(12,2)", "integer > double precision",
-    "bigint > numeric(19,0)", "numeric(5,2) > numeric(7,3)", "numeric(5,2) > numeric", "real > double precision",
-    "date > timestamp", "date > timestamptz", "timestamp > timestamptz", "uuid > text", "numeric > text", "boolean > text"})
+  @CsvSource(
+      delimiter = '>',
+      value = {
+        "integer > bigint",
+        "integer > numeric",
+        "integer > numeric(12,2)",
+        "integer > double precision",
+        "bigint > numeric(19,0)",
+        "numeric(5,2) > numeric(7,3)",
+        "numeric(5,2) > numeric",
+        "real > double precision",
+        "date > timestamp",
+        "date > timestamptz",
+        "timestamp > timestamptz",
+        "uuid > text",
+        "numeric > text",
+        "boolean > text"
+      })
   void widensWhereEveryValueFits(String from, String to) {
     declare(column("a", from));
 
@@ -26,10 +41,24 @@ class EvolutionTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '>', value = {
-    "bigint > integer", "bigint > double precision", "integer > real", "integer > numeric(11,2)", "bigint > numeric(18,0)",
-    "numeric(5,2) > numeric(5,3)", "numeric(5,2) > numeric(9,1)", "numeric > numeric(999,9)", "double precision > real",
-    "timestamptz > timestamp", "timestamp > date", "text > integer", "geometry > text", "bytea > text"})
+  @CsvSource(
+      delimiter = '>',
+      value = {
+        "bigint > integer",
+        "bigint > double precision",
+        "integer > real",
+        "integer > numeric(11,2)",
+        "bigint > numeric(18,0)",
+        "numeric(5,2) > numeric(5,3)",
+        "numeric(5,2) > numeric(9,1)",
+        "numeric > numeric(999,9)",
+        "double precision > real",
+        "timestamptz > timestamp",
+        "timestamp > date",
+        "text > integer",
+        "geometry > text",
+        "bytea > text"
+      })
   void refusesATypeThatCouldLoseValues(String from, String to) {
     declare(column("a", from));
 
@@ -45,7 +74,9 @@ class EvolutionTest {
     Definition next = declare(text("c"), text("a"));
 
     assertThat(names(next)).containsExactly("a", "b", "c");
-    assertThat(next.fields()).extracting(Definition.Field::listed).containsExactly(true, false, true);
+    assertThat(next.fields())
+        .extracting(Definition.Field::listed)
+        .containsExactly(true, false, true);
     assertThat(declare(text("a"), text("c"))).isSameAs(next);
   }
 
@@ -73,15 +104,28 @@ class EvolutionTest {
   void refusesToRenameOntoAnotherColumnOrToTwoNames() {
     declare(text("a"), text("b"));
 
-    assertThatThrownBy(() -> declare(renamed("b", "a"))).hasMessageContaining("another column of that name");
-    assertThatThrownBy(() -> declare(renamed("x", "a"), renamed("y", "a"))).hasMessageContaining("both 'x' and 'y'");
+    assertThatThrownBy(() -> declare(renamed("b", "a")))
+        .hasMessageContaining("another column of that name");
+    assertThatThrownBy(() -> declare(renamed("x", "a"), renamed("y", "a")))
+        .hasMessageContaining("both 'x' and 'y'");
   }
 
   private Definition declare(Column... columns) {
     Dataset dataset =
-        new Dataset("d", Mode.APPEND, List.of(), List.of(columns), Optional.empty(), Map.of(), Optional.empty(), ReadSettings.DEFAULT, List.of());
+        new Dataset(
+            "d",
+            Mode.APPEND,
+            List.of(),
+            List.of(columns),
+            Optional.empty(),
+            Map.of(),
+            Optional.empty(),
+            ReadSettings.DEFAULT,
+            List.of());
     Definition next =
-        revisions.isEmpty() ? Definition.first(dataset, false) : Evolution.next(revisions.get(revisions.size() - 1), revisions, dataset, false);
+        revisions.isEmpty()
+            ? Definition.first(dataset, false)
+            : Evolution.next(revisions.get(revisions.size() - 1), revisions, dataset, false);
     revisions.add(next);
     return next;
   }
@@ -99,6 +143,15 @@ class EvolutionTest {
   }
 
   private static Column renamed(String name, String was) {
-    return new Column(name, ColumnType.parse("text"), List.of(), Optional.empty(), false, true, Optional.of(was), Column.Cleaning.DEFAULT, Column.Rules.NONE);
+    return new Column(
+        name,
+        ColumnType.parse("text"),
+        List.of(),
+        Optional.empty(),
+        false,
+        true,
+        Optional.of(was),
+        Column.Cleaning.DEFAULT,
+        Column.Rules.NONE);
   }
 }
