@@ -195,6 +195,11 @@
         <artifactId>xz</artifactId>
         <version>1.12</version>
       </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.7</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -66,6 +66,18 @@ public final class ByteWriter {
     return put(text.getBytes(UTF_8));
   }
 
+  /** Writes characters if all of them are ASCII, and returns whether they are. */
+  public boolean putIfAscii(char[] chars, int from, int to) {
+    reserve(to - from);
+    int all = 0;
+    for (int i = from; i < to; i++) {
+      all |= chars[i];
+      bytes[size + i - from] = (byte) chars[i];
+    }
+    size += all < 0x80 ? to - from : 0;
+    return all < 0x80;
+  }
+
   /** Writes eight bytes, most significant first, so that bytes sort as positive numbers do. */
   public ByteWriter putLong(long value) {
     reserve(Long.BYTES);

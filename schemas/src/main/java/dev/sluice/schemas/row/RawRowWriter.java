@@ -44,6 +44,16 @@ public final class RawRowWriter {
     cell(CellKind.TEXT, text.getBytes(UTF_8));
   }
 
+  /** Writes text from a parser's buffer. ASCII, the usual case, needs no string on the way. */
+  public void text(char[] chars, int from, int to) {
+    int start = out.size();
+    out.putVarint((long) (to - from) << KIND_BITS | CellKind.TEXT.ordinal());
+    if (!out.putIfAscii(chars, from, to)) {
+      out.truncate(start);
+      text(new String(chars, from, to - from));
+    }
+  }
+
   public void json(String json) {
     cell(CellKind.JSON, json.getBytes(UTF_8));
   }

@@ -1,0 +1,102 @@
+package dev.sluice.ingest.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.sluice.schemas.row.RawRowWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A JSON value as it was written, so that no number loses a digit.
+ *
+ * @param text a string's content, and of any other value its JSON text
+ */
+record JsonPart(JsonToken token, String text) {
+  static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxNumberLength(RawRowWriter.MAX_ROW_BYTES).build())
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .build();
+
+  /** The members of an object, or the items of an array under their positions. */
+  record Members(List<String> names, List<JsonPart> values) {
+    static final Members NONE = new Members(List.of(), List.of());
+
+    Optional<JsonPart> get(String name) {
+      int position = names.indexOf(name);
+      return position < 0 ? Optional.empty() : Optional.of(values.get(position));
+    }
+  }
+
+  /** Says what is wrong with a text, without the parser's advice to programmers. */
+  static String describe(JsonProcessingException failure) {
+    return failure
+        .getOriginalMessage()
+        .replaceFirst("(?s)[ :]*(\\((start marker|for \\w+ starting)|enable `|, from `).*", "");
+  }
+
+  boolean isObject() {
+    return token == JsonToken.START_OBJECT;
+  }
+
+  boolean isNull() {
+    return token == JsonToken.VALUE_NULL;
+  }
+
+  /** Splits one level deep. It fails unless the text is exactly one object or array. */
+  Members members() throws IOException {
+    if (!token.isStructStart()) {
+      return Members.NONE;
+    }
+    List<String> names = new ArrayList<>();
+    List<JsonPart> values = new ArrayList<>();
+    try (JsonParser parser = FACTORY.createParser(text.toCharArray())) {
+      if (parser.nextToken() != token) {
+        throw new JsonParseException(parser, "Expected an object");
+      }
+      for (JsonToken next = parser.nextValue(); !next.isStructEnd(); next = parser.nextValue()) {
+        names.add(isObject() ? parser.currentName() : Integer.toString(names.size()));
+        if (next.isStructStart()) {
+          int start = (int) parser.currentLocation().getCharOffset() - 1;
+          int end = (int) parser.skipChildren().currentLocation().getCharOffset();
+          values.add(new JsonPart(next, text.substring(start, end)));
+        } else {
+          values.add(new JsonPart(next, parser.getText()));
+        }
+      }
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "More text follows the object");
+      }
+    }
+    return new Members(names, values);
+  }
+
+  /** Returns whether a string has half of a surrogate pair, which UTF-8 cannot hold. */
+  boolean hasBrokenCharacter() {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return !UTF_8.newEncoder().canEncode(text);
+      }
+    }
+    return false;
+  }
+
+  void write(RawRowWriter out) {
+    if (isNull()) {
+      out.nothing();
+    } else if (token == JsonToken.VALUE_STRING) {
+      out.text(text);
+    } else {
+      out.json(text);
+    }
+  }
+}

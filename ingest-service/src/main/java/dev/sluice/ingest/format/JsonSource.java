@@ -1,0 +1,249 @@
+package dev.sluice.ingest.format;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.project.ReadSettings;
+import dev.sluice.schemas.project.ReadSettings.Format;
+import dev.sluice.schemas.row.Layout;
+import dev.sluice.schemas.row.RawRowWriter;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The records of a JSON or GeoJSON document. What stands at {@code read.records}, or else at the
+ * top, is an array of records, a feature collection, or one record.
+ */
+final class JsonSource implements RowSource {
+  private static final ObjectMapper MAPPER = new ObjectMapper();
+
+  /** An object that is one record, unless it turns out to be a feature collection. */
+  private static final class OpenObject {
+    final long offset;
+    final long line;
+    boolean collection;
+    boolean hasFeatures;
+
+    OpenObject(long offset, long line) {
+      this.offset = offset;
+      this.line = line;
+    }
+  }
+
+  private final String file;
+  private final List<String> route;
+  private final JsonSplitter splitter;
+  private final Recorder recorder;
+  private final JsonParser parser;
+  private @Nullable OpenObject object;
+  private boolean inArray;
+  private boolean hasContent;
+  private boolean foundRecords;
+  private long recordLine = 1;
+  private long rows;
+
+  /** The path of the first array that was passed over: what {@code read.records} may have meant. */
+  private @Nullable String otherArray;
+
+  JsonSource(String file, Reader text, ReadSettings read, JsonSplitter splitter)
+      throws IOException {
+    this.file = file;
+    this.route = read.records().map(path -> List.of(path.split("\\.", -1))).orElse(List.of());
+    this.splitter = splitter;
+    this.recorder = new Recorder(text, this::tooLarge);
+    this.parser = JsonPart.FACTORY.createParser(recorder);
+  }
+
+  @Override
+  public Layout layout() {
+    return splitter.layout();
+  }
+
+  @Override
+  public boolean next(RawRowWriter out) throws IOException {
+    try {
+      for (JsonToken token = parser.nextValue(); token != null; token = parser.nextValue()) {
+        hasContent = true;
+        if (inArray ? readItem(token, out) : seekRecords(token, out)) {
+          rows++;
+          return true;
+        }
+      }
+    } catch (JsonProcessingException e) {
+      throw refusal(
+          "the file is not valid JSON: "
+              + JsonPart.describe(e)
+              + ". Mend it, or check read.format");
+    } catch (DamagedInputException e) {
+      throw e.at(file, line());
+    }
+    finish();
+    return false;
+  }
+
+  @Override
+  public List<String> notes() {
+    return splitter.notes();
+  }
+
+  @Override
+  public void close() throws IOException {
+    parser.close();
+  }
+
+  private boolean readItem(JsonToken token, RawRowWriter out) throws IOException {
+    if (token == JsonToken.END_ARRAY) {
+      inArray = false;
+      return false;
+    }
+    recordLine = line();
+    if (token.isStructStart()) {
+      long start = offset() - 1;
+      recorder.start(start);
+      parser.skipChildren();
+      splitter.write(recordLine, recorder.text(start, offset()), out);
+      recorder.stop();
+    } else {
+      String text = parser.getText();
+      splitter.write(recordLine, token == JsonToken.VALUE_STRING ? Json.write(text) : text, out);
+    }
+    return true;
+  }
+
+  /** Takes a step outside an array of records, and returns whether that wrote a row. */
+  private boolean seekRecords(JsonToken token, RawRowWriter out) throws IOException {
+    if (token.isStructEnd()) {
+      return object != null && closeObject(object, out);
+    }
+    JsonStreamContext context = parser.getParsingContext();
+    JsonStreamContext parent = token.isStructStart() ? context.getParent() : context;
+    int depth = parent.getNestingDepth();
+    String step =
+        parent.inObject() ? parent.getCurrentName() : Integer.toString(parent.getCurrentIndex());
+    if (step.equals("crs")
+        && splitter.readsGeometry()
+        && (token == JsonToken.START_OBJECT || token == JsonToken.VALUE_STRING)) {
+      long line = line();
+      Crs.check(MAPPER.readTree(parser).toString(), file, line);
+    } else if (object != null) {
+      readMember(object, step, token);
+    } else if (depth > 0 && !step.equals(route.get(depth - 1))) {
+      passOver();
+    } else if (depth == route.size()) {
+      openRecords(token);
+    }
+    return false;
+  }
+
+  private void openRecords(JsonToken token) {
+    foundRecords = true;
+    recordLine = line();
+    if (token == JsonToken.START_ARRAY) {
+      inArray = true;
+    } else if (token == JsonToken.START_OBJECT) {
+      object = new OpenObject(offset() - 1, recordLine);
+      recorder.start(object.offset);
+    } else {
+      throw refusal(
+          "expected an array or an object of records here; check read.records and read.format");
+    }
+  }
+
+  private void readMember(OpenObject open, String name, JsonToken token) throws IOException {
+    if (name.equals("type") && token == JsonToken.VALUE_STRING) {
+      open.collection = parser.getText().equalsIgnoreCase("FeatureCollection");
+    } else if (name.equals("features")
+        && token == JsonToken.START_ARRAY
+        && (open.collection || layout().format() == Format.GEOJSON)) {
+      open.hasFeatures = true;
+      inArray = true;
+      recorder.stop();
+    } else {
+      passOver();
+    }
+  }
+
+  private boolean closeObject(OpenObject open, RawRowWriter out) throws IOException {
+    object = null;
+    if (open.hasFeatures) {
+      return false;
+    }
+    if (open.collection) {
+      throw Messages.refusal(
+          file,
+          open.line,
+          "found no array of features after the type FeatureCollection; if there is one, set read.format to geojson");
+    }
+    splitter.write(open.line, recorder.text(open.offset, offset()), out);
+    recorder.stop();
+    return true;
+  }
+
+  /** Skips the current value, and notes if it holds an array that could be one of records. */
+  private void passOver() throws IOException {
+    JsonToken previous = parser.currentToken();
+    for (int open = previous.isStructStart() ? 1 : 0; open > 0; ) {
+      JsonToken token = parser.nextToken();
+      if (otherArray == null
+          && previous == JsonToken.START_ARRAY
+          && token == JsonToken.START_OBJECT) {
+        otherArray =
+            parser
+                .getParsingContext()
+                .getParent()
+                .pathAsPointer()
+                .head()
+                .toString()
+                .substring(1)
+                .replace('/', '.');
+      }
+      open += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+      previous = token;
+    }
+  }
+
+  private void finish() {
+    if (hasContent && !foundRecords) {
+      throw Messages.refusal(
+          file,
+          1,
+          "there is nothing at read.records "
+              + Messages.quote(String.join(".", route))
+              + recordsHint());
+    }
+    if (rows == 1 && otherArray != null && splitter.lacksColumns()) {
+      throw Messages.refusal(
+          file, recordLine, "the object lacks columns of the dataset" + recordsHint());
+    }
+    splitter.finish();
+  }
+
+  private RefusedException tooLarge() {
+    return Messages.refusal(
+        file, recordLine, "the record is larger than " + Messages.ROW_LIMIT + recordsHint());
+  }
+
+  private String recordsHint() {
+    return otherArray == null
+        ? "; read.records gives the path of the array of records"
+        : "; to read the array in the document, set read.records to " + Messages.quote(otherArray);
+  }
+
+  private RefusedException refusal(String cause) {
+    return Messages.refusal(file, line(), cause);
+  }
+
+  private long line() {
+    return parser.currentLocation().getLineNr();
+  }
+
+  private long offset() {
+    return parser.currentLocation().getCharOffset();
+  }
+}

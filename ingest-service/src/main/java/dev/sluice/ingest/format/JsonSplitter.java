@@ -1,0 +1,251 @@
+package dev.sluice.ingest.format;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.sluice.ingest.format.JsonPart.Members;
+import dev.sluice.schemas.error.RejectCode;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.ReadSettings.Format;
+import dev.sluice.schemas.row.Layout;
+import dev.sluice.schemas.row.RawRowWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Takes a dataset's columns from JSON objects and GeoJSON features. */
+final class JsonSplitter implements RecordSplitter {
+  private static final int MAX_NOTED_FIELDS = 1000;
+  private static final Set<String> FEATURE_FRAME = Set.of("type", "properties", "bbox", "crs");
+
+  /** The record is JSON, but cannot be a row. */
+  private static final class BadRecord extends Exception {
+    BadRecord(String message) {
+      super(message, null, false, false);
+    }
+  }
+
+  private final String file;
+  private final Format format;
+  private final List<Wanted> wanted;
+  private final Layout layout;
+  private final BitSet seen = new BitSet();
+  private final Set<String> fields = new LinkedHashSet<>();
+  private final Set<String> usedFields = new HashSet<>();
+
+  /** Records mostly have the fields of the one before, so its index is kept. */
+  private FieldNames recentNames = new FieldNames(List.of());
+
+  private long firstLine;
+
+  JsonSplitter(String file, Format format, Dataset dataset) {
+    this.file = file;
+    this.format = format;
+    this.wanted = Wanted.by(dataset);
+    int columns = dataset.columns().size();
+    this.layout =
+        new Layout(
+            format,
+            wanted.stream().map(Wanted::name).toList(),
+            IntStream.range(0, columns).boxed().toList(),
+            wanted.size() > columns ? columns : Layout.LACKING,
+            ",");
+  }
+
+  @Override
+  public Layout layout() {
+    return layout;
+  }
+
+  @Override
+  public void write(long line, String record, RawRowWriter out) throws IOException {
+    try {
+      List<Optional<JsonPart>> cells = cells(line, new JsonPart(JsonToken.START_OBJECT, record));
+      out.begin(line);
+      cells.forEach(cell -> cell.ifPresentOrElse(part -> part.write(out), out::absent));
+      out.end(record);
+    } catch (JsonProcessingException e) {
+      reject(line, "The record is not a JSON object: " + JsonPart.describe(e), record, out);
+    } catch (BadRecord e) {
+      reject(line, requireNonNull(e.getMessage()), record, out);
+    }
+  }
+
+  @Override
+  public void finish() {
+    if (lacksColumns()) {
+      throw Messages.refusal(
+          file,
+          firstLine,
+          "the records have " + Wanted.describeLack(seen.isEmpty() ? wanted : lacking(), fields));
+    }
+  }
+
+  /** Returns whether there have been records, and none had one of the needed columns. */
+  boolean lacksColumns() {
+    return firstLine > 0 && (seen.isEmpty() || !lacking().isEmpty());
+  }
+
+  boolean readsGeometry() {
+    return format == Format.GEOJSON || wanted.stream().anyMatch(Wanted::geometry);
+  }
+
+  @Override
+  public List<String> notes() {
+    return Messages.notLoaded(
+        fields.stream().filter(field -> !usedFields.contains(field)).toList());
+  }
+
+  private List<Wanted> lacking() {
+    return IntStream.range(0, wanted.size())
+        .filter(i -> !seen.get(i))
+        .mapToObj(wanted::get)
+        .filter(Wanted::needed)
+        .toList();
+  }
+
+  private List<Optional<JsonPart>> cells(long line, JsonPart record) throws IOException, BadRecord {
+    Members members = record.members();
+    Optional<Members> feature = feature(line, record, members);
+    Members own = feature.isPresent() ? properties(feature.get()) : members;
+    if (!recentNames.names().equals(own.names())) {
+      recentNames = new FieldNames(own.names());
+      own.names().forEach(this::noteField);
+    }
+    feature.ifPresent(
+        frame ->
+            frame.names().stream()
+                .filter(name -> !FEATURE_FRAME.contains(name))
+                .forEach(this::noteField));
+    firstLine = firstLine == 0 ? line : firstLine;
+    List<Optional<JsonPart>> cells = new ArrayList<>(wanted.size());
+    for (Wanted one : wanted) {
+      Optional<JsonPart> cell = find(one, recentNames, own);
+      if (cell.isEmpty() && feature.isPresent()) {
+        cell = findInFeature(one, feature.get());
+      }
+      if (cell.isPresent()) {
+        seen.set(cells.size());
+        check(line, one, cell.get());
+      }
+      cells.add(cell);
+    }
+    return cells;
+  }
+
+  /** Returns the members of the feature that the record is, or that a bare geometry stands for. */
+  private Optional<Members> feature(long line, JsonPart record, Members members)
+      throws IOException, BadRecord {
+    String type = members.get("type").map(JsonPart::text).orElse("");
+    List<String> names = members.names();
+    if (type.equalsIgnoreCase("Feature") && names.contains("geometry")) {
+      Optional<JsonPart> crs = members.get("crs").filter(JsonPart::isObject);
+      if (crs.isPresent() && readsGeometry()) {
+        Crs.check(crs.get().text(), file, line);
+      }
+      return Optional.of(members);
+    }
+    if (format != Format.GEOJSON) {
+      return Optional.empty();
+    }
+    if (names.contains("coordinates") || names.contains("geometries")) {
+      return Optional.of(new Members(List.of("geometry"), List.of(record)));
+    }
+    throw new BadRecord(
+        "The record is neither a geometry nor a Feature that has one; for other JSON, set read.format to json");
+  }
+
+  private static Members properties(Members feature) throws IOException, BadRecord {
+    Optional<JsonPart> properties = feature.get("properties").filter(part -> !part.isNull());
+    if (properties.isPresent() && !properties.get().isObject()) {
+      throw new BadRecord("The feature's properties are not an object");
+    }
+    return properties.isPresent() ? properties.get().members() : Members.NONE;
+  }
+
+  private Optional<JsonPart> findInFeature(Wanted one, Members feature)
+      throws IOException, BadRecord {
+    // A column named 'type' means a property, never the word Feature.
+    boolean meansProperty =
+        format == Format.GEOJSON && one.fields().stream().anyMatch("type"::equalsIgnoreCase);
+    Optional<JsonPart> cell =
+        meansProperty ? Optional.empty() : find(one, new FieldNames(feature.names()), feature);
+    if (cell.isEmpty() && one.geometry()) {
+      usedFields.add("geometry");
+      return feature.get("geometry");
+    }
+    return cell;
+  }
+
+  private Optional<JsonPart> find(Wanted one, FieldNames names, Members members)
+      throws IOException, BadRecord {
+    for (String path : one.fields()) {
+      Optional<JsonPart> cell = follow(one, path, names, members);
+      if (cell.isPresent()) {
+        return cell;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A field of exactly that name comes first, then the dotted path, then a name spelled alike. */
+  private Optional<JsonPart> follow(Wanted one, String path, FieldNames names, Members members)
+      throws IOException, BadRecord {
+    int dot = path.indexOf('.');
+    if (dot > 0 && !names.hasExactly(path)) {
+      Optional<JsonPart> parent =
+          member(one, names.find(path.substring(0, dot), Set.of()), names, members);
+      if (parent.isPresent()) {
+        Members inner = parent.get().members();
+        return parent.get().isNull()
+            ? parent
+            : follow(one, path.substring(dot + 1), new FieldNames(inner.names()), inner);
+      }
+    }
+    return member(one, names.find(path, one.rivals()), names, members);
+  }
+
+  private Optional<JsonPart> member(
+      Wanted one, List<Integer> positions, FieldNames names, Members members) throws BadRecord {
+    if (positions.isEmpty()) {
+      return Optional.empty();
+    }
+    if (positions.size() > 1) {
+      throw new BadRecord("The " + names.describeAmbiguity(one, positions));
+    }
+    String name = members.names().get(positions.get(0));
+    if (fields.contains(name)) {
+      usedFields.add(name);
+    }
+    return Optional.of(members.values().get(positions.get(0)));
+  }
+
+  private void check(long line, Wanted one, JsonPart cell) throws IOException, BadRecord {
+    if (one.geometry()) {
+      Crs.checkGeometry(cell, file, line);
+    } else if (cell.hasBrokenCharacter()) {
+      throw new BadRecord(
+          "The text for '"
+              + one.name()
+              + "' escapes half of a surrogate pair, which is no character");
+    }
+  }
+
+  private void noteField(String name) {
+    if (fields.size() < MAX_NOTED_FIELDS) {
+      fields.add(name);
+    }
+  }
+
+  private static void reject(long line, String message, String record, RawRowWriter out) {
+    out.begin(line);
+    out.endUnreadable(RejectCode.MALFORMED, message, record);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.sluice.ingest.origin;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The place that a delivery's bytes are read from. */
+public interface Origin {
+  /** Returns what a delivery without a period is known by. */
+  String name();
+
+  /** Returns where it is, for people to read. */
+  String location();
+
+  /** Returns its size as stored, if that is known beforehand. */
+  OptionalLong sizeBytes();
+
+  /**
+   * Returns a value that changes whenever the content may have. It is empty where nothing vouches
+   * for that: for pipes, and for a file that was written a moment ago.
+   */
+  Optional<String> fingerprint();
+
+  boolean exists();
+
+  /** Returns the bytes as stored. A pipe gives them only once. */
+  InputStream open() throws IOException;
+}

@@ -1,0 +1,172 @@
+package dev.sluice.schemas.project;
+
+import dev.sluice.schemas.project.ColumnType.Kind;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads one entry under {@code datasets}. */
+final class DatasetSection {
+  private static final List<String> KEYS =
+      List.of(
+          "mode",
+          "mutation_key",
+          "columns",
+          "instruction",
+          "instructions",
+          "time",
+          "read",
+          "max_deletes",
+          "deliveries");
+  private static final List<String> UNSUPPORTED =
+      List.of("snapshots", "partition_by", "keep", "exclude", "envelope");
+  private static final int MAX_COLUMNS = 1000;
+  private static final int MAX_KEY_COLUMNS = 30;
+
+  private final Section section;
+  private final ZoneId zone;
+  private final Mode mode;
+  private final Map<String, Column> columns = new LinkedHashMap<>();
+
+  private DatasetSection(Setting setting, ZoneId zone) {
+    this.section = new Section(setting, KEYS, UNSUPPORTED);
+    this.zone = zone;
+    this.mode = section.require("mode").choice(Mode.class);
+  }
+
+  static Dataset read(String name, Setting setting, ZoneId zone) {
+    return new DatasetSection(setting, zone).dataset(name);
+  }
+
+  private Dataset dataset(String name) {
+    readColumns(section.require("columns"));
+    ReadSettings read = readSettings();
+    return new Dataset(
+        name,
+        mode,
+        key(),
+        List.copyOf(columns.values()),
+        section.find("instruction").map(this::instruction),
+        section.find("instructions").map(this::instructions).orElse(Map.of()),
+        section.find("time").map(this::time),
+        read,
+        section
+            .find("deliveries")
+            .map(list -> DeliverySection.read(list, read, zone))
+            .orElse(List.of()));
+  }
+
+  private void readColumns(Setting setting) {
+    Map<String, Setting> entries = setting.entries();
+    if (entries.isEmpty() || entries.size() > MAX_COLUMNS) {
+      throw setting.error(
+          "A dataset takes 1 to " + MAX_COLUMNS + " columns, not " + entries.size());
+    }
+    Set<String> taken = new HashSet<>(entries.keySet());
+    entries.forEach(
+        (name, entry) -> {
+          Column column = ColumnSection.read(name, entry, zone);
+          if (column.was().isPresent() && !taken.add(column.was().get())) {
+            throw entry.error(
+                "Cannot rename from '%s': a column has that name, or another one has it under 'was'"
+                    .formatted(column.was().get()));
+          }
+          columns.put(name, column);
+        });
+  }
+
+  private List<String> key() {
+    List<Setting> items = section.find("mutation_key").map(Setting::items).orElse(List.of());
+    if (items.isEmpty() && mode == Mode.MUTATION) {
+      throw section.require("mode").error("The mode mutation needs a 'mutation_key'; add it");
+    }
+    if (!items.isEmpty() && mode == Mode.APPEND) {
+      throw section
+          .require("mutation_key")
+          .error(
+              "The mode append keeps every row and takes no key; remove it, or use the mode mutation");
+    }
+    if (items.size() > MAX_KEY_COLUMNS) {
+      throw section
+          .require("mutation_key")
+          .error("A key takes at most " + MAX_KEY_COLUMNS + " columns");
+    }
+    Set<String> key = new LinkedHashSet<>();
+    for (Setting item : items) {
+      Column column = column(item);
+      if (column.type().kind() == Kind.JSONB || column.type().kind() == Kind.GEOMETRY) {
+        throw item.invalid("a " + column.type() + " column cannot be part of a key");
+      }
+      if (!column.track()) {
+        throw item.invalid("a key's columns are always tracked; remove its 'track: false'");
+      }
+      if (!key.add(column.name())) {
+        throw item.invalid("it is in the key twice");
+      }
+    }
+    return List.copyOf(key);
+  }
+
+  private String instruction(Setting setting) {
+    if (mode != Mode.MUTATION) {
+      throw setting.error(
+          "Only the mode mutation takes instructions; remove the key or change the mode");
+    }
+    return setting.nonEmptyText();
+  }
+
+  private Map<String, Instruction> instructions(Setting setting) {
+    if (section.find("instruction").isEmpty()) {
+      throw setting.error("Name the field that holds these codes under 'instruction'");
+    }
+    Map<String, Instruction> codes = new LinkedHashMap<>();
+    setting
+        .entries()
+        .forEach(
+            (code, word) ->
+                codes.put(
+                    code,
+                    word.text().equalsIgnoreCase("update")
+                        ? Instruction.MUTATE
+                        : word.choice(Instruction.class)));
+    return Collections.unmodifiableMap(codes);
+  }
+
+  private String time(Setting setting) {
+    if (mode == Mode.REPLACE) {
+      throw setting.error("A replace delivery is dated as a whole, by its period; remove the key");
+    }
+    Column column = column(setting);
+    if (!Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ).contains(column.type().kind())) {
+      throw setting.invalid(
+          "its type is " + column.type() + ", not date, timestamp or timestamptz");
+    }
+    return column.name();
+  }
+
+  private ReadSettings readSettings() {
+    Optional<Setting> limit = section.find("max_deletes");
+    Optional<Setting> read = section.find("read");
+    if (limit.isPresent() && read.isPresent() && read.get().entries().containsKey("max_deletes")) {
+      throw limit.get().error("The key is also given under 'read'; remove one of them");
+    }
+    ReadSettings base = limit.map(ReadSection::withDeleteLimit).orElse(ReadSettings.DEFAULT);
+    return read.map(settings -> ReadSection.read(settings, base)).orElse(base);
+  }
+
+  private Column column(Setting name) {
+    Column column = columns.get(name.text());
+    if (column == null) {
+      throw name.invalid(
+          "there is no such column. "
+              + Section.suggest(name.text(), List.copyOf(columns.keySet())));
+    }
+    return column;
+  }
+}

@@ -1,0 +1,171 @@
+package dev.sluice.schemas.project;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.schemas.error.ConfigurationException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads and validates a project: {@code sluice.yaml} and {@code marts/*.sql}. */
+public final class ProjectFolder {
+  private static final List<String> KEYS =
+      List.of("name", "time_zone", "kafka", "postgres", "datasets");
+  private static final List<String> KAFKA_KEYS =
+      List.of("bootstrap_servers", "properties", "partitions");
+  private static final int MAX_PARTITIONS = 256;
+  private static final String POSTGRES_URL = "(?s)(postgres(ql)?://|jdbc:postgresql:).*";
+  private static final String POSTGRES_MEND =
+      "Write the address as postgresql://user@host:port/database or as a JDBC URL";
+
+  private ProjectFolder() {}
+
+  /**
+   * Returns the project, with its datasets in the order written and its marts by name.
+   *
+   * @param environment fills {@code ${NAME}}, and may hold {@code SLUICE_KAFKA} and {@code
+   *     SLUICE_POSTGRES}
+   * @throws ConfigurationException with the file, line and key of the first fault
+   */
+  public static Project read(Path directory, Map<String, String> environment) {
+    Path file = directory.resolve("sluice.yaml").normalize();
+    if (!Files.exists(file)) {
+      throw new ConfigurationException(
+          "Cannot find %s; name the project's folder with -p".formatted(file.toAbsolutePath()));
+    }
+    Section root =
+        new Section(Setting.parse(file, text(file), environment), KEYS, List.of("sources"));
+    String name = root.require("name").as(NameRules::project);
+    ZoneId zone = root.find("time_zone").map(ProjectFolder::zone).orElse(ZoneId.of("UTC"));
+    Map<String, Setting> entries = root.require("datasets").entries();
+    List<Dataset> datasets = new ArrayList<>();
+    entries.forEach(
+        (dataset, setting) -> {
+          setting.locate(() -> NameRules.table(dataset, entries.keySet()));
+          datasets.add(DatasetSection.read(dataset, setting, zone));
+        });
+    return new Project(
+        name,
+        directory.toAbsolutePath().normalize(),
+        zone,
+        kafka(root.find("kafka"), variable(environment, "SLUICE_KAFKA")),
+        postgres(root.find("postgres"), variable(environment, "SLUICE_POSTGRES")),
+        List.copyOf(datasets),
+        marts(directory.resolve("marts").normalize(), entries.keySet()));
+  }
+
+  private static ZoneId zone(Setting setting) {
+    String name = setting.nonEmptyText();
+    try {
+      return ZoneId.of(
+          ZoneId.getAvailableZoneIds().stream()
+              .filter(name::equalsIgnoreCase)
+              .findAny()
+              .orElse(name));
+    } catch (DateTimeException e) {
+      throw setting.invalid("name a zone such as Europe/Oslo or UTC, or an offset such as -04:00");
+    }
+  }
+
+  private static KafkaSettings kafka(Optional<Setting> setting, Optional<String> override) {
+    if (setting.isEmpty() || !setting.get().isMap()) {
+      return new KafkaSettings(
+          override.or(() -> setting.map(ProjectFolder::servers)),
+          Map.of(),
+          KafkaSettings.DEFAULT_PARTITIONS);
+    }
+    Section section = new Section(setting.get(), KAFKA_KEYS, List.of());
+    return new KafkaSettings(
+        override.or(() -> section.find("bootstrap_servers").map(ProjectFolder::servers)),
+        section.textEntries("properties"),
+        section
+            .find("partitions")
+            .map(partitions -> (int) partitions.number(1, MAX_PARTITIONS))
+            .orElse(KafkaSettings.DEFAULT_PARTITIONS));
+  }
+
+  private static String servers(Setting setting) {
+    if (setting.items().isEmpty()) {
+      throw setting.error("The list is empty; name a broker as host:port or remove the key");
+    }
+    return setting.items().stream().map(Setting::nonEmptyText).collect(joining(","));
+  }
+
+  /** The address may hold a password, so no message shows it. */
+  private static Optional<String> postgres(Optional<Setting> setting, Optional<String> override) {
+    if (override.isPresent()) {
+      if (!override.get().matches(POSTGRES_URL)) {
+        throw new ConfigurationException("SLUICE_POSTGRES: " + POSTGRES_MEND);
+      }
+      return override;
+    }
+    if (setting.isPresent()
+        && (setting.get().isMap() || !setting.get().text().matches(POSTGRES_URL))) {
+      throw setting.get().error(POSTGRES_MEND);
+    }
+    return setting.map(Setting::text);
+  }
+
+  private static Optional<String> variable(Map<String, String> environment, String name) {
+    return Optional.ofNullable(environment.get(name))
+        .map(String::strip)
+        .filter(value -> !value.isEmpty());
+  }
+
+  private static List<MartQuery> marts(Path folder, Set<String> datasets) {
+    try (Stream<Path> files = Files.list(folder)) {
+      Set<String> taken = new HashSet<>(datasets);
+      List<MartQuery> marts = new ArrayList<>();
+      for (Path file : files.sorted().toList()) {
+        if (file.getFileName().toString().matches("(?i)[^.#~].*\\.sql")) {
+          marts.add(mart(file, datasets, taken));
+        }
+      }
+      return List.copyOf(marts);
+    } catch (NoSuchFileException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw new ConfigurationException("Cannot list the folder " + folder + ": " + e, e);
+    }
+  }
+
+  private static MartQuery mart(Path file, Set<String> datasets, Set<String> taken) {
+    String name = file.getFileName().toString().replaceFirst("\\.[^.]*$", "");
+    try {
+      NameRules.table(name, datasets);
+    } catch (ConfigurationException e) {
+      throw new ConfigurationException(file + ": " + e.getMessage(), e);
+    }
+    if (!taken.add(name)) {
+      throw new ConfigurationException(
+          "%s: A dataset or another mart is already named '%s'; rename the file"
+              .formatted(file, name));
+    }
+    String sql = text(file);
+    if (sql.isBlank()) {
+      throw new ConfigurationException(file + ": The file is empty; write one SELECT in it");
+    }
+    return new MartQuery(name, sql);
+  }
+
+  private static String text(Path file) {
+    try {
+      return Files.readString(file).replaceFirst("^\uFEFF", "");
+    } catch (CharacterCodingException e) {
+      throw new ConfigurationException("Cannot read " + file + ": save it as UTF-8", e);
+    } catch (IOException e) {
+      throw new ConfigurationException("Cannot read " + file + ": " + e, e);
+    }
+  }
+}
