@@ -64,7 +64,7 @@ final class CsvStart {
     CsvStart start = new CsvStart(file, lines, dataset, read);
     Layout layout = start.layout();
     start.notes.addAll(Layouts.notes(layout));
-    return new CsvSource(lines, layout, start.notes);
+    return new CsvRows(lines, layout, start.notes);
   }
 
   private Layout layout() throws IOException {

@@ -28,7 +28,7 @@ final class RejectSource implements RowSource {
 
       @Override
       public void write(long line, String record, RawRowWriter out) throws IOException {
-        try (RowSource source = new CsvSource(new Lines(file, record, line), layout, List.of())) {
+        try (RowSource source = new CsvRows(new Lines(file, record, line), layout, List.of())) {
           if (!source.next(out)) {
             // Only a lone "" is a row with no text.
             out.begin(line);

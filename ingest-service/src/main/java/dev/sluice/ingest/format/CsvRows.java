@@ -12,7 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /** The rows of a CSV file, after its header. */
-final class CsvSource implements RowSource {
+final class CsvRows implements RowSource {
   private final Lines lines;
   private final Layout layout;
   private final int width;
@@ -22,7 +22,7 @@ final class CsvSource implements RowSource {
   private long emptyRows;
   private boolean warnedOfQuote;
 
-  CsvSource(Lines lines, Layout layout, List<String> notes) {
+  CsvRows(Lines lines, Layout layout, List<String> notes) {
     this.lines = lines;
     this.layout = layout;
     this.width = layout.fields().size();
