@@ -81,20 +81,23 @@ public final class Session implements AutoCloseable {
   }
 
   /** Hands over the rows of a query one by one, in bounded memory. */
-  public <T> void stream(String sql, RowMapper<T> mapper, Consumer<T> action, @Nullable Object... parameters) {
+  public <T> void stream(
+      String sql, RowMapper<T> mapper, Consumer<T> action, @Nullable Object... parameters) {
     // The driver uses a cursor only inside a transaction.
-    atomically(() -> call(
-        jdbc -> {
-          try (PreparedStatement statement = prepare(sql, parameters)) {
-            statement.setFetchSize(FETCH_ROWS);
-            try (ResultSet rows = statement.executeQuery()) {
-              while (rows.next()) {
-                action.accept(mapper.map(rows));
-              }
-            }
-            return true;
-          }
-        }));
+    atomically(
+        () ->
+            call(
+                jdbc -> {
+                  try (PreparedStatement statement = prepare(sql, parameters)) {
+                    statement.setFetchSize(FETCH_ROWS);
+                    try (ResultSet rows = statement.executeQuery()) {
+                      while (rows.next()) {
+                        action.accept(mapper.map(rows));
+                      }
+                    }
+                    return true;
+                  }
+                }));
   }
 
   public <T> Optional<T> first(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {
@@ -104,6 +107,22 @@ public final class Session implements AutoCloseable {
   /** Runs a query that yields one boolean. */
   public boolean holds(String sql, @Nullable Object... parameters) {
     return first(sql, row -> row.getBoolean(1), parameters).orElse(false);
+  }
+
+  /** Runs a query without parameters that yields one number. */
+  public long count(String sql) {
+    return call(
+        jdbc -> {
+          try (Statement statement = jdbc.createStatement();
+              ResultSet row = statement.executeQuery(sql)) {
+            return row.next() ? row.getLong(1) : 0L;
+          }
+        });
+  }
+
+  /** Spells text as a string constant, for a statement that cannot have parameters. */
+  public String literal(String text) {
+    return "'" + call(jdbc -> jdbc.unwrap(PGConnection.class).escapeLiteral(text)) + "'";
   }
 
   /** Runs {@code COPY ... FROM STDIN} on the given lines. */
@@ -159,6 +178,15 @@ public final class Session implements AutoCloseable {
     } catch (SQLException e) {
       throw new PostgresException(e);
     }
+  }
+
+  /** Cuts the connection. Any thread may call this. */
+  public void abort() {
+    call(
+        jdbc -> {
+          jdbc.abort(Runnable::run);
+          return true;
+        });
   }
 
   @Override

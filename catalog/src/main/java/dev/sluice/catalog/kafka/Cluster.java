@@ -1,18 +1,17 @@
 package dev.sluice.catalog.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.error.SluiceException;
+import dev.sluice.schemas.error.UnreachableException;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import org.apache.kafka.common.KafkaException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import dev.sluice.schemas.error.SluiceException;
-import dev.sluice.schemas.error.UnreachableException;
-
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.RetriableException;
@@ -30,7 +29,14 @@ public final class Cluster implements AutoCloseable {
     this.bootstrapServers = bootstrapServers;
     this.userProperties = userProperties;
     try {
-      admin = Admin.create(settings(Map.of(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 15_000, AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 15_000)));
+      admin =
+          Admin.create(
+              settings(
+                  Map.of(
+                      AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+                      15_000,
+                      AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
+                      15_000)));
     } catch (KafkaException e) {
       throw failure(Objects.requireNonNullElse(e.getCause(), e));
     }
@@ -44,7 +50,10 @@ public final class Cluster implements AutoCloseable {
     return admin;
   }
 
-  /** Returns a client's settings: the project's {@code kafka.properties} under those Sluice relies on. */
+  /**
+   * Returns a client's settings: the project's {@code kafka.properties} under those Sluice relies
+   * on.
+   */
   public Properties settings(Map<String, Object> required) {
     Properties settings = new Properties();
     settings.put(AdminClientConfig.RETRY_BACKOFF_MS_CONFIG, 20);
@@ -77,7 +86,9 @@ public final class Cluster implements AutoCloseable {
         cause instanceof RetriableException
             || cause instanceof AuthenticationException
             || (cause instanceof ConfigException && message.contains("No resolvable bootstrap"));
-    return unreachable ? new UnreachableException(message, cause) : new ConfigurationException(message, cause);
+    return unreachable
+        ? new UnreachableException(message, cause)
+        : new ConfigurationException(message, cause);
   }
 
   @Override

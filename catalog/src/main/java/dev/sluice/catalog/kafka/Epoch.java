@@ -1,19 +1,26 @@
 package dev.sluice.catalog.kafka;
 
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 
 /**
  * One set of Sluice's internal topics, with the stream state in them. When Kafka and Postgres
  * disagree, a new epoch begins under new names, so nothing of the old one can leak into it.
  *
- * @param tracks the number of partitions of {@code batches}; each carries the lanes of some datasets
+ * @param tracks the number of partitions of {@code batches}; each carries the lanes of some
+ *     datasets
  * @param topicIds by topic name, to notice a topic that was deleted and made again
  */
-public record Epoch(String project, String id, String cluster, int tracks, int keyPartitions, Map<String, String> topicIds) {
+public record Epoch(
+    String project,
+    String id,
+    String cluster,
+    int tracks,
+    int keyPartitions,
+    Map<String, String> topicIds) {
 
   /** The internal topics. The last three are the changelogs of the stores of the same names. */
   public enum Topic {

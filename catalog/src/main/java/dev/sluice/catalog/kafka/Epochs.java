@@ -1,13 +1,13 @@
 package dev.sluice.catalog.kafka;
 
-import dev.sluice.schemas.error.ConfigurationException;
-import dev.sluice.catalog.ledger.Datasets;
-import dev.sluice.schemas.codec.Json;
 import dev.sluice.catalog.Locks;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.Positions;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.error.ConfigurationException;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.catalog.ledger.Positions;
-import dev.sluice.catalog.Session;
 import java.util.UUID;
 
 /** Keeps a project on an epoch whose topics agree with Postgres. */
@@ -25,13 +25,15 @@ public final class Epochs {
   }
 
   public static Optional<Epoch> current(Session session) {
-    return session.first("SELECT epoch FROM " + session.names().meta("epoch"), row -> Json.read(row.getString(1), Epoch.class));
+    return session.first(
+        "SELECT epoch FROM " + session.names().meta("epoch"),
+        row -> Json.read(row.getString(1), Epoch.class));
   }
 
   /**
    * Starts a new epoch unless the current one is sound. The caller holds the setup lock.
    *
-   * @return why an epoch had to be given up
+   * @return a sentence on why an epoch had to be given up
    */
   public Optional<String> reconcile(int keyPartitions) {
     Optional<Epoch> current = current(session);
@@ -39,16 +41,19 @@ public final class Epochs {
     if (current.isEmpty() || cause.isPresent()) {
       start(keyPartitions);
     }
-    return cause;
+    return cause.map(why -> "Starting new topics, since " + why);
   }
 
-  /** Starts a new epoch, in which every dataset has to be restored. The caller holds the setup lock. */
+  /**
+   * Starts a new epoch, in which every dataset has to be restored. The caller holds the setup lock.
+   */
   public void start(int keyPartitions) {
     Optional<Epoch> former = current(session);
     String project = session.names().project();
     String id = UUID.randomUUID().toString().substring(0, 8);
     String clusterId = clusterId();
-    Map<String, String> topicIds = topics.create(new Epoch(project, id, clusterId, TRACKS, keyPartitions, Map.of()));
+    Map<String, String> topicIds =
+        topics.create(new Epoch(project, id, clusterId, TRACKS, keyPartitions, Map.of()));
     Epoch epoch = new Epoch(project, id, clusterId, TRACKS, keyPartitions, topicIds);
     session.atomically(
         () -> {
@@ -56,7 +61,9 @@ public final class Epochs {
           datasets.all().forEach(dataset -> datasets.startGeneration(dataset.name()));
           session.update("DELETE FROM " + session.names().meta("positions"));
           session.update("DELETE FROM " + session.names().meta("epoch"));
-          session.update("INSERT INTO " + session.names().meta("epoch") + " (epoch) VALUES (?::jsonb)", Json.write(epoch));
+          session.update(
+              "INSERT INTO " + session.names().meta("epoch") + " (epoch) VALUES (?::jsonb)",
+              Json.write(epoch));
         });
     former.filter(old -> old.cluster().equals(clusterId)).ifPresent(topics::delete);
   }
@@ -72,7 +79,8 @@ public final class Epochs {
       return Optional.of("Kafka is another cluster than before, or its data was deleted");
     }
     if (epoch.keyPartitions() != keyPartitions) {
-      return Optional.of("kafka.partitions changed from " + epoch.keyPartitions() + " to " + keyPartitions);
+      return Optional.of(
+          "kafka.partitions changed from " + epoch.keyPartitions() + " to " + keyPartitions);
     }
     return topics.disagreement(epoch, new Positions(session, epoch));
   }

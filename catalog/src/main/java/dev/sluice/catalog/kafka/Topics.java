@@ -1,23 +1,23 @@
 package dev.sluice.catalog.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
-import java.util.Arrays;
-import java.util.Collection;
-import org.apache.kafka.common.KafkaFuture;
-import java.util.List;
-import java.util.Map;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import java.util.Optional;
-import dev.sluice.catalog.ledger.Positions;
-import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.TopicPartition;
-import dev.sluice.schemas.error.UnreachableException;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.catalog.kafka.Epoch.Topic;
+import dev.sluice.catalog.ledger.Positions;
+import dev.sluice.schemas.error.UnreachableException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Makes, inspects, trims and removes the topics of an epoch. */
@@ -37,36 +37,52 @@ public final class Topics {
     int replicas = Math.min(MAX_REPLICAS, cluster.await(admin.describeCluster().nodes()).size());
     List<NewTopic> topics =
         Arrays.stream(Topic.values())
-            .map(topic -> new NewTopic(epoch.name(topic), epoch.partitions(topic).size(), (short) replicas).configs(settings(topic, replicas)))
+            .map(
+                topic ->
+                    new NewTopic(
+                            epoch.name(topic), epoch.partitions(topic).size(), (short) replicas)
+                        .configs(settings(topic, replicas)))
             .toList();
     var created = admin.createTopics(topics);
-    Map<String, String> ids = topics.stream().collect(toMap(NewTopic::name, topic -> cluster.await(created.topicId(topic.name())).toString()));
+    Map<String, String> ids =
+        topics.stream()
+            .collect(
+                toMap(
+                    NewTopic::name,
+                    topic -> cluster.await(created.topicId(topic.name())).toString()));
     // Waits for every partition's leader, which may lag behind the controller's answer.
     offsets(partitions(epoch, Topic.values()), OffsetSpec.earliest());
     return ids;
   }
 
-  /** Asks for the topics and their consumer group to be removed. Those that are gone are no matter. */
+  /**
+   * Asks for the topics and their consumer group to be removed. Those that are gone are no matter.
+   */
   void delete(Epoch epoch) {
     admin.deleteConsumerGroups(List.of(epoch.application()));
     admin.deleteTopics(epoch.topicIds().keySet());
   }
 
   /** Says why the epoch's topics no longer continue what Postgres holds, if that is so. */
-  Optional<String> disagreement(Epoch epoch, Positions positions) {
+  public Optional<String> disagreement(Epoch epoch, Positions positions) {
     for (var topic : admin.describeTopics(epoch.topicIds().keySet()).topicNameValues().entrySet()) {
       if (!idOf(topic.getValue()).equals(epoch.topicIds().get(topic.getKey()))) {
         return Optional.of("the topic " + topic.getKey() + " was deleted");
       }
     }
     // Read in this order, the three cannot cross while another process works on them.
-    Map<TopicPartition, Long> starts = offsets(partitions(epoch, Topic.values()), OffsetSpec.earliest());
+    Map<TopicPartition, Long> starts =
+        offsets(partitions(epoch, Topic.values()), OffsetSpec.earliest());
     Map<TopicPartition, Long> needed = consumed(epoch, positions);
     Map<TopicPartition, Long> ends = offsets(needed.keySet(), OffsetSpec.latest());
-    partitions(epoch, Topic.SEQUENCER, Topic.STAGING, Topic.HISTORY).forEach(changelog -> needed.put(changelog, 0L));
+    partitions(epoch, Topic.SEQUENCER, Topic.STAGING, Topic.HISTORY)
+        .forEach(changelog -> needed.put(changelog, 0L));
     for (var position : needed.entrySet()) {
       if (starts.getOrDefault(position.getKey(), 0L) > position.getValue()) {
-        return Optional.of("records of " + position.getKey() + " are gone: they expired, or Postgres was restored from a backup");
+        return Optional.of(
+            "records of "
+                + position.getKey()
+                + " are gone: they expired, or Postgres was restored from a backup");
       }
       if (ends.getOrDefault(position.getKey(), 0L) < position.getValue()) {
         return Optional.of("Kafka has lost the end of " + position.getKey());
@@ -80,23 +96,43 @@ public final class Topics {
     Map<TopicPartition, Long> offsets = positions.all();
     cluster
         .await(admin.listConsumerGroupOffsets(epoch.application()).partitionsToOffsetAndMetadata())
-        .forEach((partition, committed) -> {
-          if (committed != null) {
-            offsets.put(partition, committed.offset());
-          }
-        });
+        .forEach(
+            (partition, committed) -> {
+              if (committed != null) {
+                offsets.put(partition, committed.offset());
+              }
+            });
     return offsets;
+  }
+
+  /** Returns how many records wait in a topic. The marker that ends a transaction is not one. */
+  public long waiting(Epoch epoch, Topic topic, Map<TopicPartition, Long> consumed) {
+    return offsets(epoch.partitions(topic), OffsetSpec.latest()).entrySet().stream()
+        .mapToLong(end -> Math.max(0, end.getValue() - 1 - consumed.getOrDefault(end.getKey(), 0L)))
+        .sum();
   }
 
   /** Deletes the records in front of the given offsets. */
   public void purge(Map<TopicPartition, Long> offsets) {
     cluster.await(
-        admin.deleteRecords(offsets.entrySet().stream().collect(toMap(Map.Entry::getKey, e -> RecordsToDelete.beforeOffset(e.getValue())))).all());
+        admin
+            .deleteRecords(
+                offsets.entrySet().stream()
+                    .collect(
+                        toMap(Map.Entry::getKey, e -> RecordsToDelete.beforeOffset(e.getValue()))))
+            .all());
   }
 
-  private Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec spec) {
-    return cluster.await(admin.listOffsets(partitions.stream().collect(toMap(partition -> partition, partition -> spec))).all())
-        .entrySet().stream()
+  private Map<TopicPartition, Long> offsets(
+      Collection<TopicPartition> partitions, OffsetSpec spec) {
+    return cluster
+        .await(
+            admin
+                .listOffsets(
+                    partitions.stream().collect(toMap(partition -> partition, partition -> spec)))
+                .all())
+        .entrySet()
+        .stream()
         .collect(toMap(Map.Entry::getKey, e -> e.getValue().offset()));
   }
 
@@ -117,14 +153,21 @@ public final class Topics {
 
   private static Map<String, String> settings(Topic topic, int replicas) {
     return Map.of(
-        TopicConfig.CLEANUP_POLICY_CONFIG, topic.changelog() ? "compact" : "delete",
+        TopicConfig.CLEANUP_POLICY_CONFIG,
+        topic.changelog() ? "compact" : "delete",
         // Records go when they are consumed, and never for their age or number.
-        TopicConfig.RETENTION_MS_CONFIG, "-1",
-        TopicConfig.RETENTION_BYTES_CONFIG, "-1",
-        TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(64 << 20),
-        TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Cluster.MAX_RECORD_BYTES),
-        TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(Math.max(1, replicas - 1)),
+        TopicConfig.RETENTION_MS_CONFIG,
+        "-1",
+        TopicConfig.RETENTION_BYTES_CONFIG,
+        "-1",
+        TopicConfig.SEGMENT_BYTES_CONFIG,
+        Integer.toString(64 << 20),
+        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+        Integer.toString(Cluster.MAX_RECORD_BYTES),
+        TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG,
+        Integer.toString(Math.max(1, replicas - 1)),
         // One clock, the broker's, dates all deliveries.
-        TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, topic == Topic.BATCHES ? "LogAppendTime" : "CreateTime");
+        TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
+        topic == Topic.BATCHES ? "LogAppendTime" : "CreateTime");
   }
 }

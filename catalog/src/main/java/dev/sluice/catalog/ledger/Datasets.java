@@ -1,12 +1,14 @@
 package dev.sluice.catalog.ledger;
 
 import dev.sluice.catalog.Session;
+import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.project.Definition;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /** The ledger's datasets: each one's definition, and how far its lane has come. */
 public final class Datasets {
@@ -34,7 +36,18 @@ public final class Datasets {
   }
 
   /** A batch that Postgres refuses, and that the lane's later batches wait behind. */
-  public record Parked(String delivery, String identity, String digest, String cause) {}
+  public record Parked(Optional<Delivery> delivery, String cause, UUID attempt) {
+    /** Words the cause and the ways out. */
+    public String describe(String dataset) {
+      return "Postgres refuses %s: %s. Sluice tries again whenever it runs; `sluice %s` gives it up"
+          .formatted(
+              delivery.map(Delivery::name).orElse("a correction"),
+              cause,
+              delivery
+                  .map(parked -> "undo " + dataset + " " + parked.name())
+                  .orElse("recover " + dataset));
+    }
+  }
 
   public Datasets(Session session) {
     this.session = session;

@@ -1,27 +1,25 @@
 package dev.sluice.catalog.ledger;
 
+import dev.sluice.catalog.Session;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.batch.Source;
 import dev.sluice.schemas.codec.Json;
-import java.util.List;
-import java.util.Locale;
-import dev.sluice.schemas.project.Micros;
-import java.util.Optional;
+import dev.sluice.schemas.row.Timestamps;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.sluice.catalog.Session;
-import dev.sluice.schemas.batch.Source;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /** The ledger's deliveries. */
 public final class Deliveries {
-  private static final String MOMENT =
-      "(SELECT CASE WHEN m = " + Micros.ALWAYS + " THEN '-infinity' ELSE timestamptz 'epoch' + (m || ' microseconds')::interval END FROM (SELECT ?::bigint m) micros)";
-
   private final Session session;
   private final String table;
 
   /** One row of the table. */
-  public record Entry(Delivery delivery, Optional<Source> source, Counts counts, Optional<String> message) {}
+  public record Entry(
+      Delivery delivery, Optional<Source> source, Counts counts, Optional<String> message) {}
 
   private record Detail(long time, Delivery.Traits traits, Optional<Source> source) {}
 
@@ -32,13 +30,22 @@ public final class Deliveries {
 
   /** Returns a dataset's deliveries in order of arrival. */
   public List<Entry> of(String dataset) {
-    return session.query("SELECT * FROM " + table + " WHERE dataset = ? ORDER BY id", Deliveries::entry, dataset);
+    return session.query(
+        "SELECT * FROM " + table + " WHERE dataset = ? ORDER BY id", Deliveries::entry, dataset);
   }
 
-  public String nameOf(String dataset, long id) {
-    return session
-        .first("SELECT delivery FROM " + table + " WHERE dataset = ? AND id = ?", row -> row.getString(1), dataset, id)
-        .orElseThrow(() -> new IllegalStateException("The ledger has no delivery " + id + " of " + dataset));
+  /** Returns the deliveries that are known by one period or name, in order of arrival. */
+  public List<Entry> of(String dataset, String identity) {
+    return session.query(
+        "SELECT * FROM " + table + " WHERE dataset = ? AND identity = ? ORDER BY id",
+        Deliveries::entry,
+        dataset,
+        identity);
+  }
+
+  public Optional<Entry> find(String dataset, long id) {
+    return session.first(
+        "SELECT * FROM " + table + " WHERE dataset = ? AND id = ?", Deliveries::entry, dataset, id);
   }
 
   /** Records a delivery, in place of an earlier attempt at it that was refused. */
@@ -46,24 +53,48 @@ public final class Deliveries {
     Delivery delivery = entry.delivery();
     Counts counts = entry.counts();
     session
-        .query("DELETE FROM " + table + " WHERE dataset = ? AND identity = ? AND status = 'refused' RETURNING id",
-            row -> row.getLong(1), dataset, delivery.identity())
+        .query(
+            "DELETE FROM "
+                + table
+                + " WHERE dataset = ? AND identity = ? AND status = 'refused' RETURNING id",
+            row -> row.getLong(1),
+            dataset,
+            delivery.identity())
         .forEach(refused -> new Rejects(session).forget(dataset, refused));
     session.update(
         """
         INSERT INTO %s (dataset, delivery, status, rows_read, inserted, updated, deleted, unchanged, rejected,
                         message, origin, digest, valid_from, received_at, id, identity, detail)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, %s, %s, ?, ?, ?::jsonb)"""
-            .formatted(table, MOMENT, MOMENT),
-        dataset, delivery.name(), delivery.status().label(), counts.read(), counts.inserted(), counts.updated(),
-        counts.deleted(), counts.unchanged(), counts.rejected(), entry.message().orElse(null),
-        entry.source().map(Source::location).orElse(""), delivery.digest(), delivery.time(), receivedMicros,
-        delivery.id(), delivery.identity(), Json.write(new Detail(delivery.time(), delivery.traits(), entry.source())));
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::timestamptz, ?::timestamptz, ?, ?, ?::jsonb)"""
+            .formatted(table),
+        dataset,
+        delivery.name(),
+        delivery.status().label(),
+        counts.read(),
+        counts.inserted(),
+        counts.updated(),
+        counts.deleted(),
+        counts.unchanged(),
+        counts.rejected(),
+        entry.message().orElse(null),
+        entry.source().map(Source::location).orElse(""),
+        delivery.digest(),
+        Timestamps.utc(delivery.time()),
+        Timestamps.utc(receivedMicros),
+        delivery.id(),
+        delivery.identity(),
+        Json.write(new Detail(delivery.time(), delivery.traits(), entry.source())));
   }
 
   /** Records that a delivery was undone or replaced. Its rejected rows go with it. */
   public void withdraw(String dataset, long id, Delivery.Status status) {
-    session.update("UPDATE " + table + " SET status = ?, withdrawn_at = clock_timestamp() WHERE dataset = ? AND id = ?", status.label(), dataset, id);
+    session.update(
+        "UPDATE "
+            + table
+            + " SET status = ?, withdrawn_at = clock_timestamp() WHERE dataset = ? AND id = ?",
+        status.label(),
+        dataset,
+        id);
     new Rejects(session).forget(dataset, id);
   }
 
@@ -76,17 +107,35 @@ public final class Deliveries {
                       detail = jsonb_set(detail, '{traits}', ?::jsonb)
         WHERE dataset = ? AND id = ?"""
             .formatted(table),
-        counts.inserted(), counts.updated(), counts.deleted(), counts.unchanged(), counts.rejected() - counts.read(),
-        Json.write(delivery.traits()), dataset, delivery.id());
+        counts.inserted(),
+        counts.updated(),
+        counts.deleted(),
+        counts.unchanged(),
+        counts.rejected() - counts.read(),
+        Json.write(delivery.traits()),
+        dataset,
+        delivery.id());
   }
 
   private static Entry entry(ResultSet row) throws SQLException {
     Detail detail = Json.read(row.getString("detail"), Detail.class);
     return new Entry(
-        new Delivery(row.getLong("id"), row.getString("delivery"), row.getString("identity"), row.getString("digest"), detail.time(),
-            Delivery.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)), detail.traits()),
+        new Delivery(
+            row.getLong("id"),
+            row.getString("delivery"),
+            row.getString("identity"),
+            row.getString("digest"),
+            detail.time(),
+            Delivery.Status.valueOf(row.getString("status").toUpperCase(Locale.ROOT)),
+            detail.traits()),
         detail.source(),
-        new Counts(row.getLong("rows_read"), row.getLong("inserted"), row.getLong("updated"), row.getLong("deleted"), row.getLong("unchanged"), row.getLong("rejected")),
+        new Counts(
+            row.getLong("rows_read"),
+            row.getLong("inserted"),
+            row.getLong("updated"),
+            row.getLong("deleted"),
+            row.getLong("unchanged"),
+            row.getLong("rejected")),
         Optional.ofNullable(row.getString("message")));
   }
 }

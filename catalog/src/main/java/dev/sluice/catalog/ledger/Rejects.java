@@ -1,18 +1,19 @@
 package dev.sluice.catalog.ledger;
 
-import java.util.function.Consumer;
-import dev.sluice.catalog.CopyText;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.catalog.Session;
 import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.error.RejectCode;
+import dev.sluice.schemas.row.Reject;
+import dev.sluice.schemas.row.type.CopyText;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import dev.sluice.schemas.row.Reject;
-import dev.sluice.schemas.error.RejectCode;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.sluice.catalog.Session;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Consumer;
 
 /** The ledger's rejected rows. */
 public final class Rejects {
@@ -34,31 +35,54 @@ public final class Rejects {
 
   /** Returns the statement that takes the lines of {@link #line}. */
   public String copyStatement() {
-    return "COPY " + table + " (dataset, delivery, delivery_id, line, column_name, code, message, raw, raw_bytes) FROM STDIN";
+    return "COPY "
+        + table
+        + " (dataset, delivery, delivery_id, line, column_name, code, message, raw, raw_bytes) FROM STDIN";
   }
 
   public static String line(String dataset, Delivery delivery, Reject reject) {
     String raw = reject.raw();
-    return String.join("\t",
-            dataset, CopyText.cell(delivery.name()), Long.toString(delivery.id()), Long.toString(reject.line()),
-            reject.column().map(CopyText::cell).orElse(CopyText.NULL), reject.code().label(), CopyText.cell(reject.message()), CopyText.cell(raw),
-            raw.indexOf('\0') < 0 ? CopyText.NULL : "\\\\x" + HexFormat.of().formatHex(raw.getBytes(UTF_8)))
+    return String.join(
+            "\t",
+            dataset,
+            CopyText.cell(delivery.name()),
+            Long.toString(delivery.id()),
+            Long.toString(reject.line()),
+            reject.column().map(CopyText::cell).orElse(CopyText.NULL),
+            reject.code().label(),
+            CopyText.cell(reject.message()),
+            CopyText.cell(raw),
+            raw.indexOf('\0') < 0
+                ? CopyText.NULL
+                : "\\\\x" + HexFormat.of().formatHex(raw.getBytes(UTF_8)))
         + "\n";
   }
 
   /** Hands over a dataset's rejected rows and warnings, by delivery and line. */
   public void forEach(String dataset, Consumer<Entry> action) {
-    session.stream("SELECT * FROM " + table + " WHERE dataset = ? ORDER BY delivery_id, line",
-        row -> new Entry(row.getString("delivery"), reject(row)), action, dataset);
+    session.stream(
+        "SELECT * FROM " + table + " WHERE dataset = ? ORDER BY delivery_id, line",
+        row -> new Entry(row.getString("delivery"), reject(row)),
+        action,
+        dataset);
   }
 
   /** Returns a delivery's first bad rows. */
   public List<Reject> first(String dataset, long delivery, int limit) {
-    return session.query("SELECT * FROM " + table + OF_DELIVERY + " AND code <> 'warning' ORDER BY line LIMIT ?", Rejects::reject, dataset, delivery, limit);
+    return session.query(
+        "SELECT * FROM " + table + OF_DELIVERY + " AND code <> 'warning' ORDER BY line LIMIT ?",
+        Rejects::reject,
+        dataset,
+        delivery,
+        limit);
   }
 
   public List<Reject> replayable(String dataset, long delivery) {
-    return session.query("SELECT * FROM " + table + OF_DELIVERY + REPLAYABLE + " ORDER BY line", Rejects::reject, dataset, delivery);
+    return session.query(
+        "SELECT * FROM " + table + OF_DELIVERY + REPLAYABLE + " ORDER BY line",
+        Rejects::reject,
+        dataset,
+        delivery);
   }
 
   public void forgetReplayable(String dataset, long delivery) {
@@ -72,8 +96,10 @@ public final class Rejects {
   private static Reject reject(ResultSet row) throws SQLException {
     byte[] exact = row.getBytes("raw_bytes");
     return new Reject(
-        row.getLong("line"), Optional.ofNullable(row.getString("column_name")),
-        RejectCode.valueOf(row.getString("code").toUpperCase(Locale.ROOT)), row.getString("message"),
+        row.getLong("line"),
+        Optional.ofNullable(row.getString("column_name")),
+        RejectCode.valueOf(row.getString("code").toUpperCase(Locale.ROOT)),
+        row.getString("message"),
         exact == null ? row.getString("raw") : new String(exact, UTF_8));
   }
 }

@@ -1,8 +1,8 @@
 package dev.sluice.builder.history;
 
-import java.util.Arrays;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType;
+import java.util.Arrays;
 
 /** A cursor over the cells of a row in {@code COPY} text. Past the row's end, cells are unset. */
 final class Cells {
@@ -48,7 +48,8 @@ final class Cells {
     if (isNull() || other.isNull()) {
       return isNull() && other.isNull();
     }
-    return Arrays.equals(row, valueFrom(kind), valueTo(kind), other.row, other.valueFrom(kind), other.valueTo(kind));
+    return Arrays.equals(
+        row, valueFrom(kind), valueTo(kind), other.row, other.valueFrom(kind), other.valueTo(kind));
   }
 
   void appendTo(ByteWriter out) {

@@ -34,7 +34,8 @@ public record Change(Kind kind, long from, long to, long delivery, byte[] row) {
   private static final Kind[] KINDS = Kind.values();
 
   public static Change read(ByteReader in) {
-    return new Change(KINDS[in.readByte()], in.readLong(), in.readLong(), in.readVarint(), in.readSized());
+    return new Change(
+        KINDS[in.readByte()], in.readLong(), in.readLong(), in.readVarint(), in.readSized());
   }
 
   public void write(ByteWriter out) {
@@ -47,7 +48,12 @@ public record Change(Kind kind, long from, long to, long delivery, byte[] row) {
 
   static Change of(Kind kind, Observation observation) {
     Stamp stamp = observation.stamp();
-    byte[] row = new ByteWriter().put(observation.kind().name()).put('\t').put(observation.cells()).toArray();
+    byte[] row =
+        new ByteWriter()
+            .put(observation.kind().name())
+            .put('\t')
+            .put(observation.cells())
+            .toArray();
     return new Change(kind, stamp.time(), stamp.line(), stamp.delivery(), row);
   }
 }

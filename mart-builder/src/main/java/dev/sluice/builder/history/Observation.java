@@ -1,7 +1,6 @@
 package dev.sluice.builder.history;
 
 import java.util.Arrays;
-
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 

@@ -11,7 +11,8 @@ import java.util.Optional;
  * @param withdrawn the delivery that is taken back
  * @param added the batch's own delivery, if that is a whole table
  */
-public record Revision(List<Sweep> before, List<Sweep> after, Optional<Long> withdrawn, Optional<Sweep> added) {
+public record Revision(
+    List<Sweep> before, List<Sweep> after, Optional<Long> withdrawn, Optional<Sweep> added) {
 
   public static Revision of(List<Sweep> before, Optional<Long> withdrawn, Optional<Sweep> added) {
     List<Sweep> after = new ArrayList<>(before);

@@ -1,12 +1,11 @@
 package dev.sluice.builder.history;
 
+import dev.sluice.schemas.batch.Coverage;
 import dev.sluice.schemas.batch.Delivery;
-
-import java.util.Arrays;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType;
-import dev.sluice.schemas.batch.Coverage;
 import dev.sluice.schemas.project.Definition;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +31,9 @@ public final class RowShape {
     keyEnd = definition.key().stream().mapToInt(id -> id + 1).max().orElse(0);
   }
 
-  /** Appends a row's key: its key cells in the order of their ids, equal wherever their values are. */
+  /**
+   * Appends a row's key: its key cells in the order of their ids, equal wherever their values are.
+   */
   public void appendKey(byte[] row, int length, ByteWriter out) {
     Cells cells = new Cells(row, length);
     for (int id = 0; id < keyEnd; id++) {

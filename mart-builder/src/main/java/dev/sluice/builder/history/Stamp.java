@@ -11,6 +11,8 @@ public record Stamp(long time, long delivery, long line) implements Comparable<S
     if (time != other.time) {
       return Long.compare(time, other.time);
     }
-    return delivery != other.delivery ? Long.compare(delivery, other.delivery) : Long.compare(line, other.line);
+    return delivery != other.delivery
+        ? Long.compare(delivery, other.delivery)
+        : Long.compare(line, other.line);
   }
 }

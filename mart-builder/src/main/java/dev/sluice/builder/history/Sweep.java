@@ -1,8 +1,8 @@
 package dev.sluice.builder.history;
 
-import java.util.Comparator;
 import dev.sluice.schemas.batch.Coverage;
 import dev.sluice.schemas.batch.Delivery;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,8 @@ public record Sweep(long time, long delivery, boolean complete, Coverage coverag
   public static final Comparator<Sweep> IN_ORDER = Comparator.comparing(Sweep::stamp);
 
   public static Sweep of(Delivery delivery) {
-    return new Sweep(delivery.time(), delivery.id(), delivery.traits().complete(), delivery.traits().coverage());
+    return new Sweep(
+        delivery.time(), delivery.id(), delivery.traits().complete(), delivery.traits().coverage());
   }
 
   public Stamp stamp() {
@@ -29,12 +30,16 @@ public record Sweep(long time, long delivery, boolean complete, Coverage coverag
 
   /** Returns what it said about a key for which nothing was stored, given the row before it. */
   Observation confirmation(byte @Nullable [] row, byte[] keyRow) {
-    return row == null ? missing(keyRow) : new Observation(stamp(), Observation.Kind.PUT, RowShape.restrict(row, coverage), true);
+    return row == null
+        ? missing(keyRow)
+        : new Observation(stamp(), Observation.Kind.PUT, RowShape.restrict(row, coverage), true);
   }
 
   /** Tells whether what it said is a mere {@link #confirmation} of the row before it. */
   boolean confirms(Observation said, byte @Nullable [] row, RowShape shape) {
-    return row == null ? said.kind() == ofMissing() : said.regular() && shape.agrees(row, said.cells());
+    return row == null
+        ? said.kind() == ofMissing()
+        : said.regular() && shape.agrees(row, said.cells());
   }
 
   private Observation.Kind ofMissing() {

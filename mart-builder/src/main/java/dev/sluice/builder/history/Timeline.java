@@ -1,9 +1,9 @@
 package dev.sluice.builder.history;
 
+import dev.sluice.schemas.project.Micros;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import dev.sluice.schemas.project.Micros;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,9 @@ public record Timeline(RowShape shape, @Nullable Version start, List<Observation
     return known;
   }
 
-  /** Returns the key's versions in order. Of several changes at one instant, only the last shows. */
+  /**
+   * Returns the key's versions in order. Of several changes at one instant, only the last shows.
+   */
   public List<Version> versions() {
     List<Version> versions = new ArrayList<>(2);
     Version open = start;
@@ -37,7 +39,8 @@ public record Timeline(RowShape shape, @Nullable Version start, List<Observation
       lastChange = next == row ? lastChange : observation;
       row = next;
       long time = observation.stamp().time();
-      if (lastChange == null || (i + 1 < observations.size() && observations.get(i + 1).stamp().time() == time)) {
+      if (lastChange == null
+          || (i + 1 < observations.size() && observations.get(i + 1).stamp().time() == time)) {
         continue;
       }
       if (open != null && row != null && shape.sameTracked(open.row(), row)) {
@@ -62,8 +65,13 @@ public record Timeline(RowShape shape, @Nullable Version start, List<Observation
     List<Observation> residue = new ArrayList<>();
     int next = 0;
     for (Observation observation : known()) {
-      Version opened = next < versions.size() && versions.get(next).opener().stamp().equals(observation.stamp()) ? versions.get(next++) : null;
-      if (opened == null || !observation.regular() || !shape.agrees(opened.row(), observation.cells())) {
+      Version opened =
+          next < versions.size() && versions.get(next).opener().stamp().equals(observation.stamp())
+              ? versions.get(next++)
+              : null;
+      if (opened == null
+          || !observation.regular()
+          || !shape.agrees(opened.row(), observation.cells())) {
         residue.add(observation);
       }
     }
@@ -84,8 +92,11 @@ public record Timeline(RowShape shape, @Nullable Version start, List<Observation
 
   /** Returns what a whole-table delivery said about the key, whether that was stored or not. */
   public Observation saidBy(Sweep sweep, byte[] keyRow) {
-    int stored = Collections.binarySearch(observations, sweep.missing(keyRow), Observation.IN_ORDER);
-    return stored >= 0 ? observations.get(stored) : sweep.confirmation(rowBefore(sweep.stamp()), keyRow);
+    int stored =
+        Collections.binarySearch(observations, sweep.missing(keyRow), Observation.IN_ORDER);
+    return stored >= 0
+        ? observations.get(stored)
+        : sweep.confirmation(rowBefore(sweep.stamp()), keyRow);
   }
 
   /**
@@ -99,7 +110,10 @@ public record Timeline(RowShape shape, @Nullable Version start, List<Observation
     }
     // Confirmations mean "as before", so they are spelled out before what precedes them changes.
     List<Observation> all = spelledOut(revision.before(), key);
-    all.removeIf(old -> revision.withdraws(old.stamp().delivery()) || Collections.binarySearch(said, old, Observation.IN_ORDER) >= 0);
+    all.removeIf(
+        old ->
+            revision.withdraws(old.stamp().delivery())
+                || Collections.binarySearch(said, old, Observation.IN_ORDER) >= 0);
     all.addAll(said);
     all.sort(Observation.IN_ORDER);
     return new Timeline(shape, start, withoutConfirmations(all, revision.after()));
@@ -114,7 +128,8 @@ public record Timeline(RowShape shape, @Nullable Version start, List<Observation
     byte[] row = startRow();
     int next = 0;
     for (Observation observation : said) {
-      while (next < observations.size() && observations.get(next).stamp().compareTo(observation.stamp()) < 0) {
+      while (next < observations.size()
+          && observations.get(next).stamp().compareTo(observation.stamp()) < 0) {
         row = observations.get(next++).applyTo(row, shape);
       }
       boolean put = observation.kind() == Observation.Kind.PUT;
@@ -123,7 +138,9 @@ public record Timeline(RowShape shape, @Nullable Version start, List<Observation
       }
       if (put && row == null) {
         tally.inserted();
-      } else if (put && row != null && !shape.sameTracked(row, shape.apply(row, observation.cells()))) {
+      } else if (put
+          && row != null
+          && !shape.sameTracked(row, shape.apply(row, observation.cells()))) {
         tally.updated();
       } else if (!put && row != null) {
         tally.deleted();
@@ -161,7 +178,8 @@ public record Timeline(RowShape shape, @Nullable Version start, List<Observation
     int next = 0;
     for (Sweep sweep : sweeps) {
       boolean stored = false;
-      while (next < observations.size() && observations.get(next).stamp().compareTo(sweep.stamp()) <= 0) {
+      while (next < observations.size()
+          && observations.get(next).stamp().compareTo(sweep.stamp()) <= 0) {
         Observation observation = observations.get(next++);
         stored = observation.stamp().equals(sweep.stamp());
         row = observation.applyTo(row, shape);

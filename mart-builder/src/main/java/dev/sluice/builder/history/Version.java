@@ -1,9 +1,8 @@
 package dev.sluice.builder.history;
 
-import java.util.Comparator;
-
-import java.util.Arrays;
 import dev.sluice.schemas.project.Micros;
+import java.util.Arrays;
+import java.util.Comparator;
 
 /**
  * A row, and the span in which it holds.
@@ -28,6 +27,9 @@ public record Version(Observation opener, long to, byte[] row) {
 
   /** Tells whether Postgres would hold the same row for both. */
   boolean sameAs(Version other) {
-    return from() == other.from() && to == other.to && delivery() == other.delivery() && Arrays.equals(row, other.row);
+    return from() == other.from()
+        && to == other.to
+        && delivery() == other.delivery()
+        && Arrays.equals(row, other.row);
   }
 }

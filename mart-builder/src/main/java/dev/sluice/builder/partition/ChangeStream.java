@@ -1,22 +1,23 @@
 package dev.sluice.builder.partition;
 
-import dev.sluice.schemas.batch.BatchRecord;
-import dev.sluice.schemas.codec.ByteWriter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.builder.history.Change;
+import dev.sluice.builder.history.Tally;
 import dev.sluice.builder.plan.ChangeRecord;
-import java.util.function.Consumer;
-import dev.sluice.schemas.batch.Counts;
-import dev.sluice.schemas.batch.Delivery;
-import dev.sluice.schemas.codec.Envelope;
-import dev.sluice.catalog.kafka.Epoch;
-import dev.sluice.schemas.codec.Json;
-import dev.sluice.schemas.project.Micros;
 import dev.sluice.builder.plan.Outbox;
 import dev.sluice.builder.plan.Plan;
-import dev.sluice.schemas.row.Reject;
 import dev.sluice.builder.plan.StagedRow;
-import dev.sluice.builder.history.Tally;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.sluice.catalog.kafka.Epoch;
+import dev.sluice.schemas.batch.BatchRecord;
+import dev.sluice.schemas.batch.Counts;
+import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.codec.Envelope;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.project.Micros;
+import dev.sluice.schemas.row.Reject;
+import java.util.function.Consumer;
 
 /** Packs the changes of one step into records of the {@code changes} topic. */
 final class ChangeStream implements Consumer<Change> {
@@ -70,7 +71,10 @@ final class ChangeStream implements Consumer<Change> {
   }
 
   private void flush(Counts counts, boolean last) {
-    outbox.send(Epoch.Topic.CHANGES, partition, Envelope.seal(new ChangeRecord.Changes(counts, last), pending));
+    outbox.send(
+        Epoch.Topic.CHANGES,
+        partition,
+        Envelope.seal(new ChangeRecord.Changes(counts, last), pending));
     pending.truncate(0);
   }
 }

@@ -1,19 +1,19 @@
 package dev.sluice.builder.partition;
 
-import dev.sluice.schemas.batch.Findings;
-import dev.sluice.builder.plan.HashRange;
-import dev.sluice.builder.store.Head;
-import dev.sluice.builder.store.Heads;
-import java.util.List;
-import dev.sluice.schemas.project.Mode;
-import dev.sluice.builder.store.PastObservations;
-import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.history.RowShape;
-import dev.sluice.builder.store.SortedBytes;
-import dev.sluice.builder.plan.StagedRow;
 import dev.sluice.builder.history.Stamp;
 import dev.sluice.builder.history.Sweep;
 import dev.sluice.builder.history.Timeline;
+import dev.sluice.builder.plan.HashRange;
+import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.builder.store.Head;
+import dev.sluice.builder.store.Heads;
+import dev.sluice.builder.store.PastObservations;
+import dev.sluice.builder.store.SortedBytes;
+import dev.sluice.schemas.batch.Findings;
+import dev.sluice.schemas.project.Mode;
+import java.util.List;
 
 /** Finds, without changing anything, what could make the sequencer refuse a delivery. */
 final class Inspection implements Heads.Reviser {
@@ -45,7 +45,10 @@ final class Inspection implements Heads.Reviser {
 
   @Override
   public Head revise(Head head, List<StagedRow> rows) {
-    boolean present = head.endsBefore(stamp.time()) ? head.current() != null : new Timeline(shape, null, past.allOf(head)).rowBefore(stamp) != null;
+    boolean present =
+        head.endsBefore(stamp.time())
+            ? head.current() != null
+            : new Timeline(shape, null, past.allOf(head)).rowBefore(stamp) != null;
     if (present) {
       tableRows++;
       missing += rows.isEmpty() ? 1 : 0;

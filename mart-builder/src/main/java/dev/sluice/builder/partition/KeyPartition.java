@@ -1,25 +1,24 @@
 package dev.sluice.builder.partition;
 
 import dev.sluice.builder.plan.Action;
-import dev.sluice.schemas.batch.BatchRecord;
-import dev.sluice.schemas.batch.Delivery;
-import dev.sluice.schemas.codec.Envelope;
-import dev.sluice.catalog.kafka.Epoch;
-import dev.sluice.schemas.batch.Findings;
 import dev.sluice.builder.plan.HashRange;
-import dev.sluice.builder.store.Heads;
-import dev.sluice.schemas.project.Mode;
 import dev.sluice.builder.plan.MutationRecord;
-import java.util.Optional;
-import dev.sluice.builder.plan.Outbox;
-import dev.sluice.builder.plan.Plan;
-import dev.sluice.builder.store.SortedBytes;
-import dev.sluice.builder.plan.StagedRow;
-import dev.sluice.builder.store.Staging;
-
 import dev.sluice.builder.plan.MutationRecord.Apply;
 import dev.sluice.builder.plan.MutationRecord.Check;
 import dev.sluice.builder.plan.MutationRecord.Stage;
+import dev.sluice.builder.plan.Outbox;
+import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.builder.store.Heads;
+import dev.sluice.builder.store.SortedBytes;
+import dev.sluice.builder.store.Staging;
+import dev.sluice.catalog.kafka.Epoch;
+import dev.sluice.schemas.batch.BatchRecord;
+import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.batch.Findings;
+import dev.sluice.schemas.codec.Envelope;
+import dev.sluice.schemas.project.Mode;
+import java.util.Optional;
 
 /** Handles the records of one partition of {@code mutations}. All its state is in its stores. */
 public final class KeyPartition {
@@ -32,7 +31,8 @@ public final class KeyPartition {
   private final SortedBytes history;
   private final Outbox outbox;
 
-  public KeyPartition(Epoch epoch, int partition, SortedBytes staging, SortedBytes history, Outbox outbox) {
+  public KeyPartition(
+      Epoch epoch, int partition, SortedBytes staging, SortedBytes history, Outbox outbox) {
     this.epoch = epoch;
     this.partition = partition;
     this.staging = new Staging(staging);
@@ -56,7 +56,10 @@ public final class KeyPartition {
     KeyedRows rows = new KeyedRows();
     staging.read(plan, range, rows::addIfKeyed);
     Findings findings = new Inspection(plan, history).of(range, rows);
-    outbox.send(Epoch.Topic.BATCHES, plan.track(), Envelope.seal(new BatchRecord.Checked(plan.batch(), findings)));
+    outbox.send(
+        Epoch.Topic.BATCHES,
+        plan.track(),
+        Envelope.seal(new BatchRecord.Checked(plan.batch(), findings)));
     if (step == plan.steps().count() - 1) {
       outbox.hurry();
     }
@@ -64,7 +67,8 @@ public final class KeyPartition {
 
   private void apply(Plan plan, int step) {
     HashRange range = plan.steps().range(step);
-    ChangeStream changes = new ChangeStream(outbox, epoch.changes(plan.track(), partition).partition());
+    ChangeStream changes =
+        new ChangeStream(outbox, epoch.changes(plan.track(), partition).partition());
     if (step == 0) {
       changes.open(plan);
     }
@@ -79,15 +83,18 @@ public final class KeyPartition {
     KeyedRows rows = new KeyedRows();
     Optional<Delivery> subject = plan.action().subject();
     boolean refused = plan.action() instanceof Action.Refuse;
-    staging.read(plan, range, row -> {
-      if (row.kind() == StagedRow.Kind.REJECT) {
-        changes.reject(row.cells());
-      } else if (row.kind() == StagedRow.Kind.FACT && !refused) {
-        changes.fact(row, subject.orElseThrow());
-      } else {
-        rows.addIfKeyed(row);
-      }
-    });
+    staging.read(
+        plan,
+        range,
+        row -> {
+          if (row.kind() == StagedRow.Kind.REJECT) {
+            changes.reject(row.cells());
+          } else if (row.kind() == StagedRow.Kind.FACT && !refused) {
+            changes.fact(row, subject.orElseThrow());
+          } else {
+            rows.addIfKeyed(row);
+          }
+        });
     if (plan.action() instanceof Action.Restore restore) {
       restore.formerGeneration().ifPresent(former -> new Heads(history, former).clear(range));
     }
@@ -97,24 +104,29 @@ public final class KeyPartition {
     if (refused) {
       reportDuplicates(plan, rows, changes);
     } else if (plan.action() instanceof Action.Restore restore) {
-      new Heads(history, plan.generation()).reviseAll(range, rows.inOrder(), new Restoration(plan, restore, history));
+      new Heads(history, plan.generation())
+          .reviseAll(range, rows.inOrder(), new Restoration(plan, restore, history));
     } else if (plan.steps().scan()) {
-      new Heads(history, plan.generation()).reviseAll(range, rows.inOrder(), new KeyRevision(plan, history, changes));
+      new Heads(history, plan.generation())
+          .reviseAll(range, rows.inOrder(), new KeyRevision(plan, history, changes));
     } else {
-      new Heads(history, plan.generation()).reviseSome(rows.inOrder(), new KeyRevision(plan, history, changes));
+      new Heads(history, plan.generation())
+          .reviseSome(rows.inOrder(), new KeyRevision(plan, history, changes));
     }
   }
 
   private static void reportDuplicates(Plan plan, KeyedRows rows, ChangeStream changes) {
     if (plan.definition().mode() == Mode.REPLACE) {
       Duplicates duplicates = new Duplicates(plan.definition());
-      duplicates.forEach(rows.inOrder(), (first, repeat) -> {
-        if (changes.tally().counts().rejected() < MAX_REPORTED_DUPLICATES) {
-          changes.duplicate(duplicates.reject(first.line(), repeat));
-        } else {
-          changes.tally().rejected();
-        }
-      });
+      duplicates.forEach(
+          rows.inOrder(),
+          (first, repeat) -> {
+            if (changes.tally().counts().rejected() < MAX_REPORTED_DUPLICATES) {
+              changes.duplicate(duplicates.reject(first.line(), repeat));
+            } else {
+              changes.tally().rejected();
+            }
+          });
     }
   }
 }

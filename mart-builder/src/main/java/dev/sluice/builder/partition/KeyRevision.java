@@ -1,27 +1,28 @@
 package dev.sluice.builder.partition;
 
-import dev.sluice.builder.plan.Action;
-import java.util.Arrays;
 import dev.sluice.builder.history.Difference;
-import dev.sluice.builder.store.Head;
-import dev.sluice.builder.store.Heads;
-import java.util.List;
-import dev.sluice.schemas.project.Mode;
+import dev.sluice.builder.history.Difference.State;
 import dev.sluice.builder.history.Observation;
-import java.util.Optional;
-import dev.sluice.builder.store.PastObservations;
-import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.history.Revision;
 import dev.sluice.builder.history.RowShape;
-import dev.sluice.builder.store.SortedBytes;
-import dev.sluice.builder.plan.StagedRow;
 import dev.sluice.builder.history.Stamp;
 import dev.sluice.builder.history.Sweep;
 import dev.sluice.builder.history.Timeline;
+import dev.sluice.builder.plan.Action;
+import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.builder.store.Head;
+import dev.sluice.builder.store.Heads;
+import dev.sluice.builder.store.PastObservations;
+import dev.sluice.builder.store.SortedBytes;
+import dev.sluice.schemas.project.Mode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 
-import dev.sluice.builder.history.Difference.State;
-
-/** Applies a batch to one key at a time: revises its timeline, stores that, and emits the changes. */
+/**
+ * Applies a batch to one key at a time: revises its timeline, stores that, and emits the changes.
+ */
 final class KeyRevision implements Heads.Reviser {
   private final RowShape shape;
   private final PastObservations past;
@@ -42,13 +43,20 @@ final class KeyRevision implements Heads.Reviser {
     atTheEnd = revision.atTheEnd();
     statements = plan.action().subject().map(delivery -> new Statements(plan, delivery, changes));
     wholeTable = plan.definition().mode() == Mode.REPLACE;
-    amended = plan.action().subject().filter(delivery -> wholeTable && plan.action() instanceof Action.Replay).map(Sweep::of);
+    amended =
+        plan.action()
+            .subject()
+            .filter(delivery -> wholeTable && plan.action() instanceof Action.Replay)
+            .map(Sweep::of);
   }
 
   @Override
   public Head revise(Head head, List<StagedRow> rows) {
     Sweep added = revision.added().orElse(null);
-    if (added != null && rows.size() == 1 && repeatsCurrentRow(head, rows.get(0)) && onlyExtends(head, added.stamp())) {
+    if (added != null
+        && rows.size() == 1
+        && repeatsCurrentRow(head, rows.get(0))
+        && onlyExtends(head, added.stamp())) {
       changes.tally().unchanged(); // The bulk of a table's next delivery ends here.
       return head;
     }
@@ -57,7 +65,10 @@ final class KeyRevision implements Heads.Reviser {
       return head;
     }
     boolean extension = !said.isEmpty() && onlyExtends(head, said.get(0).stamp());
-    Timeline before = extension ? new Timeline(shape, head.current(), List.of()) : new Timeline(shape, null, past.allOf(head));
+    Timeline before =
+        extension
+            ? new Timeline(shape, head.current(), List.of())
+            : new Timeline(shape, null, past.allOf(head));
     Timeline after = before.revise(extension ? atTheEnd : revision, said, head.key());
     after.count(said, !rows.isEmpty(), changes.tally());
     if (after.equals(before)) {
@@ -67,8 +78,13 @@ final class KeyRevision implements Heads.Reviser {
     State is = State.of(after);
     Difference.between(was, is, changes);
     List<Observation> pastNow = is.past();
-    Difference.between(was.past(), pastNow, gone -> past.remove(head, gone), come -> past.add(head, come));
-    return new Head(head.hash(), head.key(), is.current(), Head.Past.extend(extension ? head.past() : null, pastNow));
+    Difference.between(
+        was.past(), pastNow, gone -> past.remove(head, gone), come -> past.add(head, come));
+    return new Head(
+        head.hash(),
+        head.key(),
+        is.current(),
+        Head.Past.extend(extension ? head.past() : null, pastNow));
   }
 
   private List<Observation> said(Head head, List<StagedRow> rows) {
@@ -78,11 +94,18 @@ final class KeyRevision implements Heads.Reviser {
     if (!wholeTable) {
       return statements.get().ofMutations(rows);
     }
-    Observation earlier = amended.isEmpty() ? null : new Timeline(shape, null, past.allOf(head)).saidBy(amended.get(), shape.keyRow(head.key()));
+    Observation earlier =
+        amended.isEmpty()
+            ? null
+            : new Timeline(shape, null, past.allOf(head))
+                .saidBy(amended.get(), shape.keyRow(head.key()));
     return statements.get().ofWholeTable(head, rows, earlier);
   }
 
-  /** Tells whether the batch only adds to the end of a key's timeline, so that its past is no matter. */
+  /**
+   * Tells whether the batch only adds to the end of a key's timeline, so that its past is no
+   * matter.
+   */
   private boolean onlyExtends(Head head, Stamp earliest) {
     List<Sweep> sweeps = revision.before();
     return head.endsBefore(earliest.time())
@@ -95,6 +118,8 @@ final class KeyRevision implements Heads.Reviser {
   }
 
   private static boolean repeatsCurrentRow(Head head, StagedRow row) {
-    return head.current() != null && row.kind() == StagedRow.Kind.PUT && Arrays.equals(head.current().row(), row.cells());
+    return head.current() != null
+        && row.kind() == StagedRow.Kind.PUT
+        && Arrays.equals(head.current().row(), row.cells());
   }
 }

@@ -1,17 +1,20 @@
 package dev.sluice.builder.partition;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.builder.plan.Keyed;
+import dev.sluice.builder.plan.StagedRow;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.builder.plan.StagedRow;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
 
 /** The keyed rows of one step, in bounded memory. */
 final class KeyedRows {
-  /** A step is planned at a few megabytes, and only a key with very many rows can take it this far. */
+  /**
+   * A step is planned at a few megabytes, and only a key with very many rows can take it this far.
+   */
   static final long MAX_BYTES = 128 << 20;
 
   private static final int BYTES_PER_ROW = 112;
@@ -31,10 +34,11 @@ final class KeyedRows {
 
   /** Returns the rows by key, and by line within a key. */
   List<StagedRow> inOrder() {
-    rows.sort((left, right) -> {
-      int byKey = Keyed.compare(left, right);
-      return byKey != 0 ? byKey : Long.compare(left.line(), right.line());
-    });
+    rows.sort(
+        (left, right) -> {
+          int byKey = Keyed.compare(left, right);
+          return byKey != 0 ? byKey : Long.compare(left.line(), right.line());
+        });
     return rows;
   }
 
@@ -45,7 +49,8 @@ final class KeyedRows {
     }
     return rows.stream()
         .collect(Collectors.groupingBy(row -> new String(row.key(), UTF_8), Collectors.counting()))
-        .entrySet().stream()
+        .entrySet()
+        .stream()
         .max(Map.Entry.comparingByValue())
         .map(Map.Entry::getKey);
   }

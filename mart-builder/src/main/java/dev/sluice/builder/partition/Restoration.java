@@ -1,25 +1,25 @@
 package dev.sluice.builder.partition;
 
-import dev.sluice.builder.plan.Action;
-import dev.sluice.schemas.batch.Delivery;
-import dev.sluice.builder.store.Head;
-import dev.sluice.builder.store.Heads;
-import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import dev.sluice.builder.history.Observation;
-import dev.sluice.builder.store.PastObservations;
-import dev.sluice.builder.plan.Plan;
-import dev.sluice.builder.history.RowShape;
-import dev.sluice.builder.store.SortedBytes;
-import dev.sluice.builder.plan.StagedRow;
-import dev.sluice.builder.history.Stamp;
-import dev.sluice.builder.history.Timeline;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.builder.history.Difference.State;
+import dev.sluice.builder.history.Observation;
+import dev.sluice.builder.history.RowShape;
+import dev.sluice.builder.history.Stamp;
+import dev.sluice.builder.history.Timeline;
+import dev.sluice.builder.plan.Action;
+import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.builder.store.Head;
+import dev.sluice.builder.store.Heads;
+import dev.sluice.builder.store.PastObservations;
+import dev.sluice.builder.store.SortedBytes;
+import dev.sluice.schemas.batch.Delivery;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** Rebuilds a key's state from the versions and observations that Postgres holds of it. */
 final class Restoration implements Heads.Reviser {
@@ -46,14 +46,23 @@ final class Restoration implements Heads.Reviser {
     }
     for (StagedRow row : rows) {
       // A version implies the observation that opened it, unless the ledger holds that itself.
-      if (row.kind() == StagedRow.Kind.OPENED && noneIn(observations, new Stamp(row.time(), row.delivery(), 0), new Stamp(row.time(), row.delivery() + 1, 0))) {
-        add(observations, row, Observation.Kind.PUT, RowShape.restrict(row.cells(), delivery(row).traits().coverage()));
+      if (row.kind() == StagedRow.Kind.OPENED
+          && noneIn(
+              observations,
+              new Stamp(row.time(), row.delivery(), 0),
+              new Stamp(row.time(), row.delivery() + 1, 0))) {
+        add(
+            observations,
+            row,
+            Observation.Kind.PUT,
+            RowShape.restrict(row.cells(), delivery(row).traits().coverage()));
       }
     }
     for (StagedRow row : rows) {
       // Only where rows were deleted by hand does nothing explain the end of a version.
       Stamp end = new Stamp(row.time(), 0, 0);
-      if (row.kind() == StagedRow.Kind.CLOSED && noneIn(observations, end, new Stamp(row.time() + 1, 0, 0))) {
+      if (row.kind() == StagedRow.Kind.CLOSED
+          && noneIn(observations, end, new Stamp(row.time() + 1, 0, 0))) {
         observations.put(end, new Observation(end, Observation.Kind.DELETE, row.cells(), false));
       }
     }
@@ -63,16 +72,24 @@ final class Restoration implements Heads.Reviser {
     return new Head(head.hash(), head.key(), state.current(), Head.Past.extend(null, earlier));
   }
 
-  private void add(Map<Stamp, Observation> observations, StagedRow row, Observation.Kind kind, byte[] cells) {
+  private void add(
+      Map<Stamp, Observation> observations, StagedRow row, Observation.Kind kind, byte[] cells) {
     Stamp stamp = new Stamp(row.time(), row.delivery(), row.line());
-    observations.put(stamp, new Observation(stamp, kind, cells, kind == Observation.Kind.PUT && shape.isRegular(stamp, cells, delivery(row))));
+    observations.put(
+        stamp,
+        new Observation(
+            stamp,
+            kind,
+            cells,
+            kind == Observation.Kind.PUT && shape.isRegular(stamp, cells, delivery(row))));
   }
 
   private Delivery delivery(StagedRow row) {
     return requireNonNull(deliveries.get(row.delivery()));
   }
 
-  private static boolean noneIn(NavigableMap<Stamp, Observation> observations, Stamp from, Stamp to) {
+  private static boolean noneIn(
+      NavigableMap<Stamp, Observation> observations, Stamp from, Stamp to) {
     Stamp next = observations.ceilingKey(from);
     return next == null || next.compareTo(to) >= 0;
   }

@@ -1,18 +1,18 @@
 package dev.sluice.builder.partition;
 
-import dev.sluice.builder.plan.Action;
-import java.util.ArrayList;
-import dev.sluice.schemas.batch.Delivery;
-import dev.sluice.builder.plan.Keyed;
-import java.util.List;
-import dev.sluice.schemas.project.Micros;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.builder.history.Observation;
-import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.history.RowShape;
-import dev.sluice.builder.plan.StagedRow;
 import dev.sluice.builder.history.Stamp;
 import dev.sluice.builder.history.Sweep;
+import dev.sluice.builder.plan.Action;
+import dev.sluice.builder.plan.Keyed;
+import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.project.Micros;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a key's rows in a batch into what the batch says about that key. */
 final class Statements {
@@ -37,7 +37,8 @@ final class Statements {
    */
   List<Observation> ofWholeTable(Keyed key, List<StagedRow> rows, @Nullable Observation earlier) {
     Sweep sweep = Sweep.of(delivery);
-    byte[] given = earlier != null && earlier.kind() == Observation.Kind.PUT ? earlier.cells() : null;
+    byte[] given =
+        earlier != null && earlier.kind() == Observation.Kind.PUT ? earlier.cells() : null;
     StagedRow first = null;
     for (StagedRow row : rows) {
       if (row.kind() != StagedRow.Kind.PUT) {
@@ -58,7 +59,8 @@ final class Statements {
     if (replay) {
       return List.of();
     }
-    return List.of(rows.isEmpty() ? sweep.missing(shape.keyRow(key.key())) : observation(rows.get(0), 0));
+    return List.of(
+        rows.isEmpty() ? sweep.missing(shape.keyRow(key.key())) : observation(rows.get(0), 0));
   }
 
   /** Returns each of a key's changes, in order. */
@@ -76,12 +78,17 @@ final class Statements {
   }
 
   private boolean mayTie(List<StagedRow> rows) {
-    return rows.stream().anyMatch(row -> row.kind() == StagedRow.Kind.KEEP) || rows.stream().mapToLong(this::time).distinct().count() < rows.size();
+    return rows.stream().anyMatch(row -> row.kind() == StagedRow.Kind.KEEP)
+        || rows.stream().mapToLong(this::time).distinct().count() < rows.size();
   }
 
   private Observation observation(StagedRow row, long line) {
     Stamp stamp = new Stamp(time(row), delivery.id(), line);
-    return new Observation(stamp, row.kind().observed(), row.cells(), row.kind() == StagedRow.Kind.PUT && shape.isRegular(stamp, row.cells(), delivery));
+    return new Observation(
+        stamp,
+        row.kind().observed(),
+        row.cells(),
+        row.kind() == StagedRow.Kind.PUT && shape.isRegular(stamp, row.cells(), delivery));
   }
 
   private long time(StagedRow row) {

@@ -1,4 +1,6 @@
-/** The second stage of the topology: each key partition stages rows, checks them and applies them. */
+/**
+ * The second stage of the topology: each key partition stages rows, checks them and applies them.
+ */
 @NullMarked
 package dev.sluice.builder.partition;
 

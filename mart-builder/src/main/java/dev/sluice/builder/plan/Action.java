@@ -1,12 +1,12 @@
 package dev.sluice.builder.plan;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import java.util.List;
-import java.util.Optional;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Source;
+import java.util.List;
+import java.util.Optional;
 
 /** What the sequencer has decided to do with a batch. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
@@ -38,7 +38,8 @@ public sealed interface Action {
    *
    * @param counts of the rows that were read, and that could not be converted
    */
-  record Arrival(Delivery delivery, Source source, long receivedAt, Counts counts, List<String> notes) {}
+  record Arrival(
+      Delivery delivery, Source source, long receivedAt, Counts counts, List<String> notes) {}
 
   /** Returns the delivery that the batch's rows belong to. */
   default Optional<Delivery> subject() {

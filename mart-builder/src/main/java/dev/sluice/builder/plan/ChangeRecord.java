@@ -1,7 +1,7 @@
 package dev.sluice.builder.plan;
 
-import dev.sluice.schemas.batch.Counts;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sluice.schemas.batch.Counts;
 
 /** The header of a record in the {@code changes} topic. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)

@@ -12,7 +12,9 @@ public record HashRange(long from, long to) {
 
   private static final Hasher64 HASHER = Hashing.xxh3_64();
 
-  /** Returns the hash of a key, which decides its partition and its place there: a stored format. */
+  /**
+   * Returns the hash of a key, which decides its partition and its place there: a stored format.
+   */
   public static long hash(byte[] key, int length) {
     return HASHER.hashBytesToLong(key, 0, length) >>> (Long.SIZE - HASH_BITS);
   }

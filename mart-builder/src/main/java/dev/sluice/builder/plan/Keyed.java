@@ -9,6 +9,8 @@ public interface Keyed {
   byte[] key();
 
   static int compare(Keyed left, Keyed right) {
-    return left.hash() != right.hash() ? Long.compare(left.hash(), right.hash()) : Arrays.compare(left.key(), right.key());
+    return left.hash() != right.hash()
+        ? Long.compare(left.hash(), right.hash())
+        : Arrays.compare(left.key(), right.key());
   }
 }

@@ -2,12 +2,11 @@ package dev.sluice.builder.plan;
 
 import dev.sluice.builder.history.Observation;
 import dev.sluice.schemas.batch.StoredRow;
-
 import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * A normalized row on its way to its key partition.
@@ -15,7 +14,9 @@ import java.util.Map;
  * @param time its own, or {@link Micros#NEVER} if it takes its delivery's
  * @param delivery of a restored row; otherwise the batch's own is not known yet
  */
-public record StagedRow(long hash, Kind kind, long line, long time, long delivery, byte[] key, byte[] cells) implements Keyed {
+public record StagedRow(
+    long hash, Kind kind, long line, long time, long delivery, byte[] key, byte[] cells)
+    implements Keyed {
 
   /** The order is a stored format. */
   public enum Kind {
@@ -47,7 +48,8 @@ public record StagedRow(long hash, Kind kind, long line, long time, long deliver
         case PUT -> Observation.Kind.PUT;
         case DELETE -> Observation.Kind.DELETE;
         case KEEP -> Observation.Kind.KEEP;
-        case OPENED, CLOSED, FACT, REJECT -> throw new IllegalStateException("Not an observation: " + this);
+        case OPENED, CLOSED, FACT, REJECT ->
+            throw new IllegalStateException("Not an observation: " + this);
       };
     }
   }
@@ -57,11 +59,18 @@ public record StagedRow(long hash, Kind kind, long line, long time, long deliver
   /** What a row has beside its key and its cells. */
   public record Label(Kind kind, long line, long time, long delivery) {}
 
-  /** Packs a row behind its hash and its length, so that it can be moved or passed without being read. */
-  public static void write(ByteWriter out, long hash, Label label, ByteWriter key, ByteWriter cells) {
+  /**
+   * Packs a row behind its hash and its length, so that it can be moved or passed without being
+   * read.
+   */
+  public static void write(
+      ByteWriter out, long hash, Label label, ByteWriter key, ByteWriter cells) {
     out.putLong(hash);
     int start = out.putLong(0).size();
-    out.put(label.kind.ordinal()).putVarint(label.line).putLong(label.time).putVarint(label.delivery);
+    out.put(label.kind.ordinal())
+        .putVarint(label.line)
+        .putLong(label.time)
+        .putVarint(label.delivery);
     out.putSized(key.array(), 0, key.size()).putSized(cells.array(), 0, cells.size());
     int end = out.size();
     out.truncate(start - Long.BYTES);
@@ -75,7 +84,15 @@ public record StagedRow(long hash, Kind kind, long line, long time, long deliver
       long hash = in.readLong();
       int length = (int) in.readLong();
       if (range.contains(hash)) {
-        action.accept(new StagedRow(hash, KINDS[in.readByte()], in.readVarint(), in.readLong(), in.readVarint(), in.readSized(), in.readSized()));
+        action.accept(
+            new StagedRow(
+                hash,
+                KINDS[in.readByte()],
+                in.readVarint(),
+                in.readLong(),
+                in.readVarint(),
+                in.readSized(),
+                in.readSized()));
       } else {
         in.skip(length);
       }
@@ -91,7 +108,9 @@ public record StagedRow(long hash, Kind kind, long line, long time, long deliver
       int start = in.position();
       int part = HashRange.partOf(bits, in.readLong());
       in.skip((int) in.readLong());
-      slices.computeIfAbsent(part, unused -> new ByteWriter(capacity)).put(packed, start, in.position());
+      slices
+          .computeIfAbsent(part, unused -> new ByteWriter(capacity))
+          .put(packed, start, in.position());
     }
     return slices;
   }

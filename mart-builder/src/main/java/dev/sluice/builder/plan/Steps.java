@@ -27,9 +27,13 @@ public record Steps(int bits, int sliceBits, boolean scan) {
    * @param everyKey whether it concerns keys that it has no rows for
    */
   public static Steps of(long stagedBytes, long storedBytes, boolean everyKey) {
-    boolean scan = everyKey || (stagedBytes > BatchRecord.TARGET_BYTES / SCAN_RATIO && stagedBytes * SCAN_RATIO > storedBytes);
+    boolean scan =
+        everyKey
+            || (stagedBytes > BatchRecord.TARGET_BYTES / SCAN_RATIO
+                && stagedBytes * SCAN_RATIO > storedBytes);
     long bytes = Math.max(stagedBytes, scan ? storedBytes : 0);
-    return new Steps(Long.SIZE - Long.numberOfLeadingZeros(bytes / STEP_BYTES), sliceBits(stagedBytes), scan);
+    return new Steps(
+        Long.SIZE - Long.numberOfLeadingZeros(bytes / STEP_BYTES), sliceBits(stagedBytes), scan);
   }
 
   /**

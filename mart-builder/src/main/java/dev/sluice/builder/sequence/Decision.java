@@ -1,25 +1,24 @@
 package dev.sluice.builder.sequence;
 
+import dev.sluice.builder.history.Sweep;
 import dev.sluice.builder.plan.Action;
 import dev.sluice.schemas.batch.Admission;
-import java.util.ArrayList;
 import dev.sluice.schemas.batch.BatchRecord;
-import java.util.Comparator;
 import dev.sluice.schemas.batch.Coverage;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.batch.Findings;
-import java.util.List;
-import java.util.Locale;
-import dev.sluice.schemas.project.Mode;
 import dev.sluice.schemas.batch.Offer;
-import java.util.Optional;
-import dev.sluice.schemas.project.Period;
+import dev.sluice.schemas.batch.Offer.Permit;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Request;
-import dev.sluice.builder.history.Sweep;
 import dev.sluice.schemas.batch.Trailer;
-
-import dev.sluice.schemas.batch.Offer.Permit;
+import dev.sluice.schemas.project.Mode;
+import dev.sluice.schemas.project.Period;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /** Decides what to do with a batch that has ended and is next in its lane. */
 record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, Progress progress) {
@@ -29,7 +28,8 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
   Action action() {
     Request request = begin.request();
     if (request instanceof Request.Restore restore && begin.generation() > lane.generation()) {
-      return new Action.Restore(restore.deliveries(), Optional.of(lane.generation()).filter(former -> former > 0));
+      return new Action.Restore(
+          restore.deliveries(), Optional.of(lane.generation()).filter(former -> former > 0));
     }
     if (begin.generation() != lane.generation()) {
       return new Action.Answer(Receipt.lost("the dataset's stream state did not match Postgres"));
@@ -38,12 +38,15 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
       return deliver(deliver);
     }
     if (request instanceof Request.Undo undo) {
-      return loaded(undo.delivery()).<Action>map(Action.Undo::new).orElseGet(() -> skip("it is no longer loaded"));
+      return loaded(undo.delivery())
+          .<Action>map(Action.Undo::new)
+          .orElseGet(() -> skip("it is no longer loaded"));
     }
     if (request instanceof Request.Replay replay) {
       return loaded(replay.delivery())
           .filter(delivery -> delivery.traits().replays() == replay.replays())
-          .<Action>map(delivery -> new Action.Replay(delivery.replayed(progress.good()), progress.counts()))
+          .<Action>map(
+              delivery -> new Action.Replay(delivery.replayed(progress.good()), progress.counts()))
           .orElseGet(() -> skip("it was replayed or taken back meanwhile"));
     }
     return new Action.Answer(Receipt.done());
@@ -56,16 +59,29 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
     long deleted = load.arrival().delivery().traits().complete() ? findings.missing() : 0;
     String cause;
     if (findings.hotKey().isPresent()) {
-      cause = "the key '%s' has more rows than one delivery may give for one key (about 100 MB). Is mutation_key the whole key? If so, split the file"
+      cause =
+          "the key '%s' has more rows than one delivery may give for one key (about 100 MB). Is mutation_key the whole key? If so, split the file"
               .formatted(findings.hotKey().get());
     } else if (badRows > request.maxErrors()) {
-      cause = String.format(Locale.ROOT, "%,d of %,d rows %s bad, and read.max_errors is %d", badRows, progress.counts().read(), badRows == 1 ? "is" : "are", request.maxErrors());
+      cause =
+          String.format(
+              Locale.ROOT,
+              "%,d of %,d rows %s bad, and read.max_errors is %d",
+              badRows,
+              progress.counts().read(),
+              badRows == 1 ? "is" : "are",
+              request.maxErrors());
     } else if (mode() != Mode.REPLACE || request.offer().may(Permit.DELETES)) {
       return load;
     } else if (progress.counts().read() == 0) {
       cause = "it has no rows, so it would empty the table. If that is meant, use --allow-deletes";
     } else if (!request.maxDeletes().allows(deleted, findings.tableRows())) {
-      cause = String.format(Locale.ROOT, "it would delete %,d of %,d rows. If that is meant, use --allow-deletes, or raise max_deletes", deleted, findings.tableRows());
+      cause =
+          String.format(
+              Locale.ROOT,
+              "it would delete %,d of %,d rows. If that is meant, use --allow-deletes, or raise max_deletes",
+              deleted,
+              findings.tableRows());
     } else {
       return load;
     }
@@ -80,15 +96,37 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
     }
     Optional<Delivery> replaces = ((Admission.Admit) admission).replaces();
     Offer offer = request.offer();
-    Coverage coverage = Coverage.of(begin.definition(), request.settings(), request.source().layout());
-    boolean namesake = deliveries.stream().anyMatch(other -> other.loaded() && other.name().equals(offer.name()) && !replaces.equals(Optional.of(other)));
+    Coverage coverage =
+        Coverage.of(begin.definition(), request.settings(), request.source().layout());
+    boolean namesake =
+        deliveries.stream()
+            .anyMatch(
+                other ->
+                    other.loaded()
+                        && other.name().equals(offer.name())
+                        && !replaces.equals(Optional.of(other)));
     Delivery delivery =
-        new Delivery(lane.lastBatch() + 1, offer.name(), offer.identity(), trailer.digest(),
-            offer.period().map(Period::startMicros).or(() -> replaces.map(Delivery::time)).orElseGet(this::timeOfArrival),
+        new Delivery(
+            lane.lastBatch() + 1,
+            offer.name(),
+            offer.identity(),
+            trailer.digest(),
+            offer
+                .period()
+                .map(Period::startMicros)
+                .or(() -> replaces.map(Delivery::time))
+                .orElseGet(this::timeOfArrival),
             Delivery.Status.LOADED,
             new Delivery.Traits(progress.good(), coverage, progress.complete(), namesake, 0));
     Action.Load load =
-        new Action.Load(new Action.Arrival(delivery, request.source(), progress.beganAt() * MICROS_PER_MILLI, progress.counts(), notes(trailer)), replaces);
+        new Action.Load(
+            new Action.Arrival(
+                delivery,
+                request.source(),
+                progress.beganAt() * MICROS_PER_MILLI,
+                progress.counts(),
+                notes(trailer)),
+            replaces);
     return verdict(load, begin.definition().keyed() ? Findings.NONE : shrinkage(delivery));
   }
 
@@ -100,12 +138,16 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
             .max(Comparator.comparing(Sweep::of, Sweep.IN_ORDER))
             .map(other -> other.traits().rows())
             .orElse(0L);
-    return new Findings(0, before, Math.max(0, before - progress.counts().read()), Optional.empty());
+    return new Findings(
+        0, before, Math.max(0, before - progress.counts().read()), Optional.empty());
   }
 
   /** Rises with every delivery, even if the broker's clock does not. */
   private long timeOfArrival() {
-    return deliveries.stream().filter(other -> !other.hasPeriod()).mapToLong(other -> other.time() + 1).reduce(progress.heardAt() * MICROS_PER_MILLI, Math::max);
+    return deliveries.stream()
+        .filter(other -> !other.hasPeriod())
+        .mapToLong(other -> other.time() + 1)
+        .reduce(progress.heardAt() * MICROS_PER_MILLI, Math::max);
   }
 
   private List<String> notes(Trailer trailer) {
@@ -120,7 +162,9 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
   }
 
   private Optional<Delivery> loaded(long id) {
-    return deliveries.stream().filter(delivery -> delivery.id() == id && delivery.loaded()).findFirst();
+    return deliveries.stream()
+        .filter(delivery -> delivery.id() == id && delivery.loaded())
+        .findFirst();
   }
 
   private Mode mode() {

@@ -1,29 +1,29 @@
 package dev.sluice.builder.sequence;
 
+import dev.sluice.builder.history.RowShape;
+import dev.sluice.builder.plan.HashRange;
+import dev.sluice.builder.plan.MutationRecord;
+import dev.sluice.builder.plan.Outbox;
+import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.builder.plan.StagedRow.Kind;
+import dev.sluice.builder.plan.StagedRow.Label;
+import dev.sluice.builder.plan.Steps;
+import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.schemas.batch.BatchRecord;
+import dev.sluice.schemas.batch.Request;
+import dev.sluice.schemas.batch.StoredRow;
 import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.codec.Envelope;
-import dev.sluice.catalog.kafka.Epoch;
-import dev.sluice.builder.plan.HashRange;
-import dev.sluice.schemas.project.Instruction;
 import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.project.Instruction;
 import dev.sluice.schemas.project.Micros;
-import dev.sluice.builder.plan.MutationRecord;
-import java.util.Optional;
-import dev.sluice.builder.plan.Outbox;
+import dev.sluice.schemas.row.Normalizer;
 import dev.sluice.schemas.row.Reject;
-import dev.sluice.schemas.batch.Request;
 import dev.sluice.schemas.row.RowHandler;
-import dev.sluice.builder.history.RowShape;
-import dev.sluice.builder.plan.StagedRow;
-import dev.sluice.builder.plan.Steps;
-import dev.sluice.schemas.batch.StoredRow;
-import java.util.stream.Stream;
+import java.util.Optional;
 import java.util.UUID;
-
-import dev.sluice.builder.plan.StagedRow.Kind;
-import dev.sluice.builder.plan.StagedRow.Label;
+import java.util.stream.Stream;
 
 /** Normalizes the chunks of one batch, and sends each row to its key's partition. */
 final class Intake implements RowHandler {
@@ -59,13 +59,17 @@ final class Intake implements RowHandler {
     shape = new RowShape(begin.definition());
     partitions = Stream.generate(ByteWriter::new).limit(keyPartitions).toArray(ByteWriter[]::new);
     if (begin.request() instanceof Request.Deliver deliver) {
-      normalizer = Optional.of(new Normalizer(begin.definition(), deliver.settings(), deliver.source().layout()));
+      normalizer =
+          Optional.of(
+              new Normalizer(begin.definition(), deliver.settings(), deliver.source().layout()));
     } else if (begin.request() instanceof Request.Replay replay) {
-      normalizer = Optional.of(new Normalizer(begin.definition(), replay.settings(), replay.layout()));
+      normalizer =
+          Optional.of(new Normalizer(begin.definition(), replay.settings(), replay.layout()));
     } else {
       normalizer = Optional.empty();
     }
-    maxErrors = begin.request() instanceof Request.Deliver deliver ? deliver.maxErrors() : Long.MAX_VALUE;
+    maxErrors =
+        begin.request() instanceof Request.Deliver deliver ? deliver.maxErrors() : Long.MAX_VALUE;
   }
 
   /** Takes the next chunk, and returns how far the batch has come with it. */
@@ -84,7 +88,16 @@ final class Intake implements RowHandler {
     for (int partition = 0; partition < partitions.length; partition++) {
       flush(partition);
     }
-    return new Progress(before.chunks() + 1, good, rejected, warnings, complete, stagedBytes, before.beganAt(), now, Optional.empty());
+    return new Progress(
+        before.chunks() + 1,
+        good,
+        rejected,
+        warnings,
+        complete,
+        stagedBytes,
+        before.beganAt(),
+        now,
+        Optional.empty());
   }
 
   @Override
@@ -94,7 +107,10 @@ final class Intake implements RowHandler {
       return;
     }
     if (keyed) {
-      stageByKey(new Label(instruction == Instruction.DELETE ? Kind.DELETE : Kind.PUT, line, timeMicros, 0), row);
+      stageByKey(
+          new Label(
+              instruction == Instruction.DELETE ? Kind.DELETE : Kind.PUT, line, timeMicros, 0),
+          row);
     } else {
       stageWithChunk(new Label(Kind.FACT, line, timeMicros, 0), row);
     }
@@ -124,14 +140,18 @@ final class Intake implements RowHandler {
     for (ByteReader in = new ByteReader(chunk); in.hasMore(); ) {
       StoredRow row = StoredRow.read(in);
       cells.truncate(0);
-      stageByKey(new Label(Kind.of(row.kind()), row.line(), row.time(), row.delivery()), cells.put(row.cells()));
+      stageByKey(
+          new Label(Kind.of(row.kind()), row.line(), row.time(), row.delivery()),
+          cells.put(row.cells()));
     }
   }
 
   private void report(Reject reject) {
     String raw = reject.raw().substring(0, Math.min(reject.raw().length(), MAX_RAW_CHARS));
     cells.truncate(0);
-    cells.put(Json.write(new Reject(reject.line(), reject.column(), reject.code(), reject.message(), raw)));
+    cells.put(
+        Json.write(
+            new Reject(reject.line(), reject.column(), reject.code(), reject.message(), raw)));
     stageWithChunk(new Label(Kind.REJECT, reject.line(), Micros.NEVER, 0), cells);
   }
 
@@ -158,7 +178,10 @@ final class Intake implements RowHandler {
     ByteWriter rows = partitions[partition];
     if (rows.size() > 0) {
       int sliceBits = Steps.sliceBits(stagedBytes / partitions.length);
-      outbox.send(Epoch.Topic.MUTATIONS, partition, Envelope.seal(new MutationRecord.Stage(batch, sliceBits), rows));
+      outbox.send(
+          Epoch.Topic.MUTATIONS,
+          partition,
+          Envelope.seal(new MutationRecord.Stage(batch, sliceBits), rows));
       stagedBytes += rows.size();
       rows.truncate(0);
     }

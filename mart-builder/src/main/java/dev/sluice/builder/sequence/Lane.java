@@ -1,13 +1,13 @@
 package dev.sluice.builder.sequence;
 
 import dev.sluice.builder.plan.Action;
-import dev.sluice.schemas.project.Definition;
+import dev.sluice.builder.plan.Plan;
 import dev.sluice.schemas.batch.Findings;
+import dev.sluice.schemas.project.Definition;
 import java.util.List;
 import java.util.Optional;
-import dev.sluice.builder.plan.Plan;
-import java.util.stream.Stream;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * The sequencer's state for one dataset.
@@ -15,7 +15,13 @@ import java.util.UUID;
  * @param storedBytes an upper estimate of the dataset's state in all key partitions together
  * @param waiting batches that have ended, in order; the first may be under check
  */
-record Lane(Definition definition, long generation, long lastBatch, long storedBytes, List<UUID> waiting, Optional<Check> check) {
+record Lane(
+    Definition definition,
+    long generation,
+    long lastBatch,
+    long storedBytes,
+    List<UUID> waiting,
+    Optional<Check> check) {
 
   /** A delivery that the key partitions are checking, and their findings so far. */
   record Check(Plan plan, int answersDue, Findings findings) {}
@@ -26,7 +32,13 @@ record Lane(Definition definition, long generation, long lastBatch, long storedB
   }
 
   Lane enqueue(UUID batch) {
-    return new Lane(definition, generation, lastBatch, storedBytes, Stream.concat(waiting.stream(), Stream.of(batch)).toList(), check);
+    return new Lane(
+        definition,
+        generation,
+        lastBatch,
+        storedBytes,
+        Stream.concat(waiting.stream(), Stream.of(batch)).toList(),
+        check);
   }
 
   Lane checking(Check next) {
@@ -39,6 +51,12 @@ record Lane(Definition definition, long generation, long lastBatch, long storedB
     if (plan.action() instanceof Action.Answer) {
       return new Lane(definition, generation, lastBatch, storedBytes, rest, Optional.empty());
     }
-    return new Lane(plan.definition(), plan.generation(), plan.lastBatch() + (plan.action().numbered() ? 1 : 0), bytes, rest, Optional.empty());
+    return new Lane(
+        plan.definition(),
+        plan.generation(),
+        plan.lastBatch() + (plan.action().numbered() ? 1 : 0),
+        bytes,
+        rest,
+        Optional.empty());
   }
 }

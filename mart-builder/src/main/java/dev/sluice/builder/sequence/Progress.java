@@ -1,8 +1,8 @@
 package dev.sluice.builder.sequence;
 
 import dev.sluice.schemas.batch.Counts;
-import java.util.Optional;
 import dev.sluice.schemas.batch.Trailer;
+import java.util.Optional;
 
 /**
  * How far an open batch has come.
@@ -14,14 +14,24 @@ import dev.sluice.schemas.batch.Trailer;
  * @param heardAt the time of its last record, in milliseconds
  * @param trailer present once it has ended
  */
-record Progress(int chunks, long good, long rejected, long warnings, boolean complete, long stagedBytes, long beganAt, long heardAt, Optional<Trailer> trailer) {
+record Progress(
+    int chunks,
+    long good,
+    long rejected,
+    long warnings,
+    boolean complete,
+    long stagedBytes,
+    long beganAt,
+    long heardAt,
+    Optional<Trailer> trailer) {
 
   static Progress begin(long now) {
     return new Progress(0, 0, 0, 0, true, 0, now, now, Optional.empty());
   }
 
   Progress end(Trailer end, long now) {
-    return new Progress(chunks, good, rejected, warnings, complete, stagedBytes, beganAt, now, Optional.of(end));
+    return new Progress(
+        chunks, good, rejected, warnings, complete, stagedBytes, beganAt, now, Optional.of(end));
   }
 
   Counts counts() {

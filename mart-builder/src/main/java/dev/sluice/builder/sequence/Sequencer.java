@@ -1,26 +1,25 @@
 package dev.sluice.builder.sequence;
 
-import java.util.function.IntFunction;
-
+import dev.sluice.builder.history.Sweep;
 import dev.sluice.builder.plan.Action;
-import dev.sluice.schemas.batch.BatchRecord;
-import dev.sluice.schemas.project.Definition;
-import dev.sluice.schemas.codec.Envelope;
-import dev.sluice.catalog.kafka.Epoch;
-import dev.sluice.schemas.batch.Findings;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.schemas.project.Mode;
 import dev.sluice.builder.plan.MutationRecord;
 import dev.sluice.builder.plan.Outbox;
 import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.plan.Steps;
+import dev.sluice.builder.store.SortedBytes;
+import dev.sluice.catalog.kafka.Epoch;
+import dev.sluice.schemas.batch.BatchRecord;
+import dev.sluice.schemas.batch.Findings;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Request;
-import dev.sluice.builder.store.SortedBytes;
-import dev.sluice.builder.plan.Steps;
-import dev.sluice.builder.history.Sweep;
+import dev.sluice.schemas.codec.Envelope;
+import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Mode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntFunction;
 
 /**
  * Handles the records of one partition of {@code batches}: a track, which carries the lanes of some
@@ -61,23 +60,32 @@ public final class Sequencer {
     } else if (progress.trailer().isPresent()) {
       return; // A sender that is unsure of its end record aborts, but an end that arrived stands.
     } else if (header instanceof BatchRecord.Chunk chunk && chunk.index() == progress.chunks()) {
-      Intake intake = intakes.computeIfAbsent(batch, unused -> new Intake(state.begin(batch), keyPartitions, outbox));
+      Intake intake =
+          intakes.computeIfAbsent(
+              batch, unused -> new Intake(state.begin(batch), keyPartitions, outbox));
       state.put(batch, intake.take(envelope.body(), progress, timestamp));
     } else if (header instanceof BatchRecord.End end && end.chunks() == progress.chunks()) {
       state.put(batch, progress.end(end.trailer(), timestamp));
       advance(lane(state.begin(batch)).enqueue(batch));
     } else {
-      discard(batch, header instanceof BatchRecord.Abort ? "its sender took it back" : "a part of it did not reach Kafka");
+      discard(
+          batch,
+          header instanceof BatchRecord.Abort
+              ? "its sender took it back"
+              : "a part of it did not reach Kafka");
     }
   }
 
   /** Discards the open batches that have not been heard of since a time in milliseconds. */
   public void discardSilentSince(long timestamp) {
-    state.underWay().forEach((batch, progress) -> {
-      if (progress.trailer().isEmpty() && progress.heardAt() < timestamp) {
-        discard(batch, "its sender fell silent");
-      }
-    });
+    state
+        .underWay()
+        .forEach(
+            (batch, progress) -> {
+              if (progress.trailer().isEmpty() && progress.heardAt() < timestamp) {
+                discard(batch, "its sender fell silent");
+              }
+            });
   }
 
   private void discard(UUID batch, String cause) {
@@ -93,7 +101,9 @@ public final class Sequencer {
       Plan plan = plan(decision, decision.action());
       if (needsCheck(plan)) {
         broadcast(plan, step -> new MutationRecord.Check(plan, step));
-        lane = lane.checking(new Lane.Check(plan, plan.steps().count() * keyPartitions, Findings.NONE));
+        lane =
+            lane.checking(
+                new Lane.Check(plan, plan.steps().count() * keyPartitions, Findings.NONE));
       } else {
         lane = conclude(decision, plan, Findings.NONE);
       }
@@ -110,7 +120,11 @@ public final class Sequencer {
       return;
     }
     Decision decision = decision(lane, checked.batch());
-    advance(conclude(decision, check.plan().with(decision.verdict((Action.Load) check.plan().action(), findings)), findings));
+    advance(
+        conclude(
+            decision,
+            check.plan().with(decision.verdict((Action.Load) check.plan().action(), findings)),
+            findings));
   }
 
   /** Sends a batch on its way, and returns its lane as it is afterwards. */
@@ -125,10 +139,13 @@ public final class Sequencer {
     } else if (!(action instanceof Action.Refuse)) {
       action.withdrawn().ifPresent(old -> state.put(dataset, old.with(action.withdrawnAs())));
       action.subject().ifPresent(delivery -> state.put(dataset, delivery));
-      // A whole table adds only its new keys to the state, though it may also make every row longer.
+      // A whole table adds only its new keys to the state, though it may also make every row
+      // longer.
       long newKeys = Math.max(0, progress.good() - (findings.tableRows() - findings.missing()));
-      long added = (long) ((double) progress.stagedBytes() * newKeys / Math.max(1, progress.good()));
-      storedBytes = plan.definition().keyed() ? Math.max(storedBytes + added, progress.stagedBytes()) : 0;
+      long added =
+          (long) ((double) progress.stagedBytes() * newKeys / Math.max(1, progress.good()));
+      storedBytes =
+          plan.definition().keyed() ? Math.max(storedBytes + added, progress.stagedBytes()) : 0;
     }
     apply(plan);
     return decision.lane().after(plan, storedBytes);
@@ -154,29 +171,66 @@ public final class Sequencer {
     BatchRecord.Begin begin = decision.begin();
     Lane lane = decision.lane();
     // Stored rows may be wider than the revision that an older sender knows.
-    boolean outdated = begin.generation() == lane.generation() && begin.definition().revision() < lane.definition().revision();
+    boolean outdated =
+        begin.definition().keyed()
+            && begin.generation() == lane.generation()
+            && begin.definition().revision() < lane.definition().revision();
     Definition definition = outdated ? lane.definition() : begin.definition();
     boolean revises = action.numbered() && definition.mode() == Mode.REPLACE;
-    List<Sweep> sweeps = decision.deliveries().stream().filter(delivery -> revises && delivery.loaded()).map(Sweep::of).sorted(Sweep.IN_ORDER).toList();
-    boolean everyKey = action instanceof Action.Restore || action.withdrawn().isPresent() || (revises && action instanceof Action.Load);
+    List<Sweep> sweeps =
+        decision.deliveries().stream()
+            .filter(delivery -> revises && delivery.loaded())
+            .map(Sweep::of)
+            .sorted(Sweep.IN_ORDER)
+            .toList();
+    boolean everyKey =
+        action instanceof Action.Restore
+            || action.withdrawn().isPresent()
+            || (revises && action instanceof Action.Load);
     return new Plan(
-        begin.batch(), track, definition, begin.generation(),
-        action instanceof Action.Restore ? ((Request.Restore) begin.request()).lastBatch() : lane.lastBatch(),
-        action, sweeps,
-        Steps.of(decision.progress().stagedBytes() / keyPartitions, lane.storedBytes() / keyPartitions, everyKey));
+        begin.batch(),
+        track,
+        definition,
+        begin.generation(),
+        lastBatch(decision, action),
+        action,
+        sweeps,
+        Steps.of(
+            decision.progress().stagedBytes() / keyPartitions,
+            lane.storedBytes() / keyPartitions,
+            everyKey));
+  }
+
+  /** Where the lane is of another generation, no number fits, and the writer has it restored. */
+  private static long lastBatch(Decision decision, Action action) {
+    if (action instanceof Action.Restore
+        && decision.begin().request() instanceof Request.Restore restore) {
+      return restore.lastBatch();
+    }
+    return decision.begin().generation() == decision.lane().generation()
+        ? decision.lane().lastBatch()
+        : -1;
   }
 
   /** A small batch of mutations can neither repeat a key wrongly nor hold too much of one. */
   private boolean needsCheck(Plan plan) {
-    return plan.action() instanceof Action.Load && plan.definition().keyed() && (plan.definition().mode() == Mode.REPLACE || plan.steps().count() > 1);
+    return plan.action() instanceof Action.Load
+        && plan.definition().keyed()
+        && (plan.definition().mode() == Mode.REPLACE || plan.steps().count() > 1);
   }
 
   private Decision decision(Lane lane, UUID batch) {
     BatchRecord.Begin begin = state.begin(batch);
-    return new Decision(lane, state.deliveries(begin.definition().dataset()), begin, state.progress(batch).orElseThrow());
+    return new Decision(
+        lane,
+        state.deliveries(begin.definition().dataset()),
+        begin,
+        state.progress(batch).orElseThrow());
   }
 
   private Lane lane(BatchRecord.Begin begin) {
-    return state.lane(begin.definition().dataset()).orElseGet(() -> Lane.unknown(begin.definition()));
+    return state
+        .lane(begin.definition().dataset())
+        .orElseGet(() -> Lane.unknown(begin.definition()));
   }
 }

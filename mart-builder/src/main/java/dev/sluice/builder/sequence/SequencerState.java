@@ -1,20 +1,23 @@
 package dev.sluice.builder.sequence;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.builder.store.SortedBytes;
 import dev.sluice.schemas.batch.BatchRecord;
-import java.util.function.BiConsumer;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.codec.Envelope;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.builder.store.SortedBytes;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 
-/** The sequencer's store: each dataset's lane and deliveries, and the batches that are under way. */
+/**
+ * The sequencer's store: each dataset's lane and deliveries, and the batches that are under way.
+ */
 final class SequencerState {
   private final SortedBytes store;
 
@@ -33,7 +36,9 @@ final class SequencerState {
   /** Returns a dataset's deliveries in order of arrival, other than those that were refused. */
   List<Delivery> deliveries(String dataset) {
     List<Delivery> deliveries = new ArrayList<>();
-    forEach("delivery/" + dataset, (name, value) -> deliveries.add(Envelope.open(value, Delivery.class).header()));
+    forEach(
+        "delivery/" + dataset,
+        (name, value) -> deliveries.add(Envelope.open(value, Delivery.class).header()));
     return deliveries;
   }
 
@@ -64,7 +69,10 @@ final class SequencerState {
 
   Map<UUID, Progress> underWay() {
     Map<UUID, Progress> batches = new LinkedHashMap<>();
-    forEach("progress", (name, value) -> batches.put(UUID.fromString(name), Envelope.open(value, Progress.class).header()));
+    forEach(
+        "progress",
+        (name, value) ->
+            batches.put(UUID.fromString(name), Envelope.open(value, Progress.class).header()));
     return batches;
   }
 
@@ -74,7 +82,8 @@ final class SequencerState {
   }
 
   private <T> Optional<T> get(String name, Class<T> type) {
-    return Optional.ofNullable(store.get(key(name))).map(value -> Envelope.open(value, type).header());
+    return Optional.ofNullable(store.get(key(name)))
+        .map(value -> Envelope.open(value, type).header());
   }
 
   private void put(String name, Object value) {
@@ -83,7 +92,11 @@ final class SequencerState {
 
   private void forEach(String folder, BiConsumer<String, byte[]> action) {
     // '0' is the character after '/'.
-    store.forEach(key(folder + "/"), key(folder + "0"), (key, value) -> action.accept(new String(key, UTF_8).substring(folder.length() + 1), value));
+    store.forEach(
+        key(folder + "/"),
+        key(folder + "0"),
+        (key, value) ->
+            action.accept(new String(key, UTF_8).substring(folder.length() + 1), value));
   }
 
   private static String name(String dataset, Delivery delivery) {

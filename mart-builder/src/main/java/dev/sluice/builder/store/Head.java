@@ -1,22 +1,23 @@
 package dev.sluice.builder.store;
 
-import java.util.Arrays;
-import dev.sluice.schemas.codec.ByteReader;
-import dev.sluice.schemas.codec.ByteWriter;
-import dev.sluice.builder.plan.Keyed;
-import java.util.List;
-import dev.sluice.schemas.project.Micros;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.builder.history.Observation;
 import dev.sluice.builder.history.Stamp;
 import dev.sluice.builder.history.Version;
+import dev.sluice.builder.plan.Keyed;
+import dev.sluice.schemas.codec.ByteReader;
+import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.project.Micros;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is at hand about a key without reading its past.
  *
  * @param past the reach of its other observations, if it has any
  */
-public record Head(long hash, byte[] key, @Nullable Version current, @Nullable Past past) implements Keyed {
+public record Head(long hash, byte[] key, @Nullable Version current, @Nullable Past past)
+    implements Keyed {
   private static final int HAS_CURRENT = 1;
   private static final int HAS_PAST = 2;
   private static final int REGULAR = 4;
@@ -29,7 +30,11 @@ public record Head(long hash, byte[] key, @Nullable Version current, @Nullable P
       Past reach = past;
       for (Observation observation : more) {
         Stamp stamp = observation.stamp();
-        reach = reach == null ? new Past(stamp.time(), stamp.delivery()) : new Past(Math.max(reach.time, stamp.time()), Math.max(reach.delivery, stamp.delivery()));
+        reach =
+            reach == null
+                ? new Past(stamp.time(), stamp.delivery())
+                : new Past(
+                    Math.max(reach.time, stamp.time()), Math.max(reach.delivery, stamp.delivery()));
       }
       return reach;
     }
@@ -51,7 +56,8 @@ public record Head(long hash, byte[] key, @Nullable Version current, @Nullable P
 
   /** Tells whether a delivery may have left an observation about the key. */
   public boolean mayKnow(long delivery) {
-    return (current != null && current.delivery() == delivery) || (past != null && past.delivery >= delivery);
+    return (current != null && current.delivery() == delivery)
+        || (past != null && past.delivery >= delivery);
   }
 
   static Head read(ByteReader in) {
@@ -63,9 +69,17 @@ public record Head(long hash, byte[] key, @Nullable Version current, @Nullable P
       Stamp stamp = new Stamp(in.readLong(), in.readVarint(), in.readVarint());
       byte[] row = in.readSized();
       byte[] cells = (flags & OPENER_DIFFERS) != 0 ? in.readSized() : row;
-      current = new Version(new Observation(stamp, Observation.Kind.PUT, cells, (flags & REGULAR) != 0), Micros.NEVER, row);
+      current =
+          new Version(
+              new Observation(stamp, Observation.Kind.PUT, cells, (flags & REGULAR) != 0),
+              Micros.NEVER,
+              row);
     }
-    return new Head(hash, key, current, (flags & HAS_PAST) != 0 ? new Past(in.readLong(), in.readVarint()) : null);
+    return new Head(
+        hash,
+        key,
+        current,
+        (flags & HAS_PAST) != 0 ? new Past(in.readLong(), in.readVarint()) : null);
   }
 
   void write(ByteWriter out) {
@@ -76,8 +90,11 @@ public record Head(long hash, byte[] key, @Nullable Version current, @Nullable P
     } else {
       Observation opener = current.opener();
       boolean differs = !Arrays.equals(opener.cells(), current.row());
-      out.put(flags | HAS_CURRENT | (opener.regular() ? REGULAR : 0) | (differs ? OPENER_DIFFERS : 0));
-      out.putLong(opener.stamp().time()).putVarint(opener.stamp().delivery()).putVarint(opener.stamp().line());
+      out.put(
+          flags | HAS_CURRENT | (opener.regular() ? REGULAR : 0) | (differs ? OPENER_DIFFERS : 0));
+      out.putLong(opener.stamp().time())
+          .putVarint(opener.stamp().delivery())
+          .putVarint(opener.stamp().line());
       out.putSized(current.row());
       if (differs) {
         out.putSized(opener.cells());

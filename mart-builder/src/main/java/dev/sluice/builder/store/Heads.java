@@ -1,13 +1,13 @@
 package dev.sluice.builder.store;
 
-import java.util.ArrayList;
-import dev.sluice.schemas.codec.ByteReader;
-import dev.sluice.schemas.codec.ByteWriter;
-import java.util.Collections;
 import dev.sluice.builder.plan.HashRange;
 import dev.sluice.builder.plan.Keyed;
-import java.util.List;
 import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.schemas.codec.ByteReader;
+import dev.sluice.schemas.codec.ByteWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * The heads of one dataset's keys in one partition.
@@ -19,7 +19,9 @@ import dev.sluice.builder.plan.StagedRow;
 public final class Heads {
   private static final int PAGE_BYTES = 32 << 10;
 
-  /** A page is written anew once more than one in this many of its heads would be in the overlay. */
+  /**
+   * A page is written anew once more than one in this many of its heads would be in the overlay.
+   */
   private static final int REWRITE_RATIO = 4;
 
   private final SortedBytes store;
@@ -50,7 +52,10 @@ public final class Heads {
       if (newer != null) {
         head = Head.read(Area.open(newer));
       } else {
-        page = page == null || page.lastHash < key.hash() ? pages(new HashRange(key.hash(), key.hash() + 1)).get(0) : page;
+        page =
+            page == null || page.lastHash < key.hash()
+                ? pages(new HashRange(key.hash(), key.hash() + 1)).get(0)
+                : page;
         int found = Collections.binarySearch(page.heads, key, Keyed::compare);
         head = found >= 0 ? page.heads.get(found) : Head.blank(key);
       }
@@ -64,7 +69,9 @@ public final class Heads {
   /** Revises every key of a range that has a head or has rows, which are in key order. */
   public void reviseAll(HashRange range, List<StagedRow> rows, Reviser reviser) {
     List<Head> newer = new ArrayList<>();
-    store.forEach(Area.OVERLAY.key(generation, range.from()).toArray(), Area.OVERLAY.key(generation, range.to()).toArray(),
+    store.forEach(
+        Area.OVERLAY.key(generation, range.from()).toArray(),
+        Area.OVERLAY.key(generation, range.to()).toArray(),
         (key, value) -> newer.add(Head.read(Area.open(value))));
     newer.sort(Keyed::compare);
     Run<Head> overlay = new Run<>(newer);
@@ -78,17 +85,23 @@ public final class Heads {
   public void clear(HashRange range) {
     List<byte[]> keys = new ArrayList<>();
     for (Area area : Area.values()) {
-      store.forEach(area.key(generation, range.from()).toArray(), area.key(generation, range.to()).toArray(), (key, value) -> keys.add(key));
+      store.forEach(
+          area.key(generation, range.from()).toArray(),
+          area.key(generation, range.to()).toArray(),
+          (key, value) -> keys.add(key));
     }
     keys.forEach(store::remove);
   }
 
-  private void revisePage(Page page, HashRange range, Run<Head> overlay, Run<StagedRow> said, Reviser reviser) {
+  private void revisePage(
+      Page page, HashRange range, Run<Head> overlay, Run<StagedRow> said, Reviser reviser) {
     Run<Head> packed = new Run<>(page.heads);
     List<Head> result = new ArrayList<>(page.heads.size());
     List<Head> overlaid = new ArrayList<>();
     List<Head> changed = new ArrayList<>();
-    for (Keyed key = Run.first(packed, overlay, said); key != null && key.hash() <= page.lastHash; key = Run.first(packed, overlay, said)) {
+    for (Keyed key = Run.first(packed, overlay, said);
+        key != null && key.hash() <= page.lastHash;
+        key = Run.first(packed, overlay, said)) {
       Head old = packed.takeOne(key);
       Head newer = overlay.takeOne(key);
       if (newer != null) {
@@ -103,7 +116,8 @@ public final class Heads {
         result.add(next);
       }
     }
-    if (changed.isEmpty() || (changed.size() + overlaid.size()) * REWRITE_RATIO <= page.heads.size()) {
+    if (changed.isEmpty()
+        || (changed.size() + overlaid.size()) * REWRITE_RATIO <= page.heads.size()) {
       changed.forEach(this::putInOverlay);
       return;
     }
@@ -120,7 +134,8 @@ public final class Heads {
     for (int i = 0; i < heads.size(); i++) {
       Head head = heads.get(i);
       head.write(page);
-      if (i + 1 == heads.size() || (page.size() >= PAGE_BYTES && heads.get(i + 1).hash() != head.hash())) {
+      if (i + 1 == heads.size()
+          || (page.size() >= PAGE_BYTES && heads.get(i + 1).hash() != head.hash())) {
         store.put(Area.PAGES.key(generation, head.hash()).toArray(), page.toArray());
         page.truncate(empty);
       }
@@ -130,7 +145,9 @@ public final class Heads {
   /** Returns the pages that cover a range; the first and the last may reach beyond it. */
   private List<Page> pages(HashRange range) {
     List<Page> pages = new ArrayList<>();
-    store.scan(Area.PAGES.key(generation, range.from()).toArray(), Area.PAGES.key(generation, HashRange.ALL.to()).toArray(),
+    store.scan(
+        Area.PAGES.key(generation, range.from()).toArray(),
+        Area.PAGES.key(generation, HashRange.ALL.to()).toArray(),
         (key, value) -> {
           List<Head> heads = new ArrayList<>();
           for (ByteReader in = Area.open(value); in.hasMore(); ) {

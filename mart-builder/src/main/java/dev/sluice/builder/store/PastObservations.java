@@ -1,12 +1,12 @@
 package dev.sluice.builder.store;
 
-import java.util.ArrayList;
-import dev.sluice.schemas.codec.ByteReader;
-import dev.sluice.schemas.codec.ByteWriter;
-import dev.sluice.builder.plan.Keyed;
-import java.util.List;
 import dev.sluice.builder.history.Observation;
 import dev.sluice.builder.history.Stamp;
+import dev.sluice.builder.plan.Keyed;
+import dev.sluice.schemas.codec.ByteReader;
+import dev.sluice.schemas.codec.ByteWriter;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The observations of one dataset's keys, one to an entry, other than those in their heads. */
 public final class PastObservations {
@@ -25,7 +25,10 @@ public final class PastObservations {
   public List<Observation> allOf(Head head) {
     List<Observation> all = new ArrayList<>();
     if (head.past() != null) {
-      store.forEach(prefix(head).put(0).toArray(), prefix(head).put(1).toArray(), (key, value) -> all.add(read(key, value)));
+      store.forEach(
+          prefix(head).put(0).toArray(),
+          prefix(head).put(1).toArray(),
+          (key, value) -> all.add(read(key, value)));
     }
     if (head.current() != null) {
       all.add(head.current().opener());
@@ -36,7 +39,10 @@ public final class PastObservations {
 
   public void add(Keyed key, Observation observation) {
     ByteWriter value = Area.value(observation.cells().length + 3);
-    value.put(observation.kind().ordinal()).put(observation.regular() ? 1 : 0).put(observation.cells());
+    value
+        .put(observation.kind().ordinal())
+        .put(observation.regular() ? 1 : 0)
+        .put(observation.cells());
     store.put(key(key, observation.stamp()), value.toArray());
   }
 
@@ -56,7 +62,12 @@ public final class PastObservations {
 
   /** The flipped sign bit makes times before 1970 sort first. */
   private byte[] key(Keyed key, Stamp stamp) {
-    return prefix(key).put(0).putLong(stamp.time() ^ Long.MIN_VALUE).putLong(stamp.delivery()).putLong(stamp.line()).toArray();
+    return prefix(key)
+        .put(0)
+        .putLong(stamp.time() ^ Long.MIN_VALUE)
+        .putLong(stamp.delivery())
+        .putLong(stamp.line())
+        .toArray();
   }
 
   private ByteWriter prefix(Keyed key) {

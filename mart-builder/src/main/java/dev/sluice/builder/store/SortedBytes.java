@@ -1,9 +1,8 @@
 package dev.sluice.builder.store;
 
 import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** A state store: bytes in the order of their keys. */
 public interface SortedBytes {
@@ -21,9 +20,12 @@ public interface SortedBytes {
 
   /** Visits all the entries from one key up to, not including, another. */
   default void forEach(byte[] from, byte[] to, BiConsumer<byte[], byte[]> visitor) {
-    scan(from, to, (key, value) -> {
-      visitor.accept(key, value);
-      return true;
-    });
+    scan(
+        from,
+        to,
+        (key, value) -> {
+          visitor.accept(key, value);
+          return true;
+        });
   }
 }

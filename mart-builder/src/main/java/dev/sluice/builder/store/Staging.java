@@ -1,15 +1,15 @@
 package dev.sluice.builder.store;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.sluice.schemas.codec.ByteWriter;
-import java.util.function.Consumer;
 import dev.sluice.builder.plan.HashRange;
-import java.util.List;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.plan.StagedRow;
 import dev.sluice.builder.plan.Steps;
+import dev.sluice.schemas.codec.ByteWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * The rows of batches that are not decided yet, in slices by hash range.
@@ -28,7 +28,14 @@ public final class Staging {
 
   public void add(UUID batch, int sliceBits, long offset, byte[] rows) {
     StagedRow.slice(rows, sliceBits)
-        .forEach((part, slice) -> store.put(prefix(batch, HashRange.part(sliceBits, part).to()).put(sliceBits).putLong(offset).toArray(), slice.toArray()));
+        .forEach(
+            (part, slice) ->
+                store.put(
+                    prefix(batch, HashRange.part(sliceBits, part).to())
+                        .put(sliceBits)
+                        .putLong(offset)
+                        .toArray(),
+                    slice.toArray()));
   }
 
   /** Hands over the rows of one step, in no particular order. */
@@ -39,7 +46,10 @@ public final class Staging {
     for (int bits = 0; bits <= plan.steps().sliceBits(); bits += Steps.SLICE_STRIDE) {
       long end = HashRange.part(bits, HashRange.partOf(bits, range.from())).to();
       if (end > range.to()) {
-        store.forEach(prefix(plan.batch(), end).put(bits).toArray(), prefix(plan.batch(), end).put(bits + 1).toArray(), unpack);
+        store.forEach(
+            prefix(plan.batch(), end).put(bits).toArray(),
+            prefix(plan.batch(), end).put(bits + 1).toArray(),
+            unpack);
       }
     }
   }
@@ -52,10 +62,15 @@ public final class Staging {
   }
 
   private void forEachEndingIn(UUID batch, HashRange range, BiConsumer<byte[], byte[]> action) {
-    store.forEach(prefix(batch, range.from() + 1).toArray(), prefix(batch, range.to() + 1).toArray(), action);
+    store.forEach(
+        prefix(batch, range.from() + 1).toArray(), prefix(batch, range.to() + 1).toArray(), action);
   }
 
   private static ByteWriter prefix(UUID batch, long end) {
-    return new ByteWriter().put(VERSION).putLong(batch.getMostSignificantBits()).putLong(batch.getLeastSignificantBits()).putLong(end);
+    return new ByteWriter()
+        .put(VERSION)
+        .putLong(batch.getMostSignificantBits())
+        .putLong(batch.getLeastSignificantBits())
+        .putLong(end);
   }
 }

@@ -1,7 +1,7 @@
 package dev.sluice.schemas.batch;
 
-import dev.sluice.schemas.project.Definition;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sluice.schemas.project.Definition;
 import java.util.UUID;
 
 /** The header of a record in the {@code batches} topic. */
@@ -17,7 +17,8 @@ public sealed interface BatchRecord {
    *
    * @param generation of the dataset's stream state, as the sender found it in the ledger
    */
-  record Begin(UUID batch, Definition definition, long generation, Request request) implements BatchRecord {}
+  record Begin(UUID batch, Definition definition, long generation, Request request)
+      implements BatchRecord {}
 
   /** Carries rows. Chunks are numbered from 0, so that a missing one is noticed. */
   record Chunk(UUID batch, int index) implements BatchRecord {}

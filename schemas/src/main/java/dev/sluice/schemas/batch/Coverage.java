@@ -1,12 +1,12 @@
 package dev.sluice.schemas.batch;
 
-import java.util.ArrayList;
 import dev.sluice.schemas.project.Column;
 import dev.sluice.schemas.project.Definition;
-import dev.sluice.schemas.row.Layout;
-import java.util.List;
 import dev.sluice.schemas.project.Mode;
+import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RowSettings;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The fields that a delivery says something about.
@@ -20,7 +20,9 @@ public record Coverage(int width, List<Integer> lacking) {
     List<Integer> lacking = new ArrayList<>();
     for (int id = 0; id < definition.fields().size(); id++) {
       int column = columns.indexOf(definition.fields().get(id).name());
-      if (column < 0 || (definition.mode() == Mode.MUTATION && layout.columnCells().get(column) == Layout.LACKING)) {
+      if (column < 0
+          || (definition.mode() == Mode.MUTATION
+              && layout.columnCells().get(column) == Layout.LACKING)) {
         lacking.add(id);
       }
     }

@@ -9,7 +9,8 @@ import java.util.Locale;
  * @param name the period or, without one, the file's name
  * @param time from when it holds, in {@link Micros}
  */
-public record Delivery(long id, String name, String identity, String digest, long time, Status status, Traits traits) {
+public record Delivery(
+    long id, String name, String identity, String digest, long time, Status status, Traits traits) {
 
   /** What became of a delivery. */
   public enum Status {
@@ -31,7 +32,8 @@ public record Delivery(long id, String name, String identity, String digest, lon
    * @param namesake whether a loaded delivery already had its name when it came
    * @param replays how often its rejected rows were run again
    */
-  public record Traits(long rows, Coverage coverage, boolean complete, boolean namesake, int replays) {}
+  public record Traits(
+      long rows, Coverage coverage, boolean complete, boolean namesake, int replays) {}
 
   public boolean loaded() {
     return status == Status.LOADED;
@@ -46,7 +48,18 @@ public record Delivery(long id, String name, String identity, String digest, lon
   }
 
   public Delivery replayed(long moreRows) {
-    return new Delivery(id, name, identity, digest, time, status,
-        new Traits(traits.rows + moreRows, traits.coverage, traits.complete, traits.namesake, traits.replays + 1));
+    return new Delivery(
+        id,
+        name,
+        identity,
+        digest,
+        time,
+        status,
+        new Traits(
+            traits.rows + moreRows,
+            traits.coverage,
+            traits.complete,
+            traits.namesake,
+            traits.replays + 1));
   }
 }

@@ -15,6 +15,9 @@ public record Findings(long duplicates, long tableRows, long missing, Optional<S
 
   public Findings plus(Findings other) {
     return new Findings(
-        duplicates + other.duplicates, tableRows + other.tableRows, missing + other.missing, hotKey.or(other::hotKey));
+        duplicates + other.duplicates,
+        tableRows + other.tableRows,
+        missing + other.missing,
+        hotKey.or(other::hotKey));
   }
 }

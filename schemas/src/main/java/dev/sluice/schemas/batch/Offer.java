@@ -1,8 +1,8 @@
 package dev.sluice.schemas.batch;
 
+import dev.sluice.schemas.project.Period;
 import java.util.List;
 import java.util.Optional;
-import dev.sluice.schemas.project.Period;
 
 /** A delivery as it is offered: what it is known by, and what its sender permits. */
 public record Offer(String fileName, Optional<Period> period, List<Permit> permits) {

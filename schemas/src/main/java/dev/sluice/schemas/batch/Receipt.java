@@ -18,7 +18,9 @@ public record Receipt(Outcome outcome, List<String> notes, Counts counts, Option
     SKIPPED,
     REFUSED,
     /** Nothing of it was applied, through no fault of its content: it can be sent again. */
-    LOST;
+    LOST,
+    /** Postgres refuses it, or a batch before it. It stays in Kafka, and is tried again. */
+    PARKED;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);

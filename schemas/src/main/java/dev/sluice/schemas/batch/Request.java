@@ -1,24 +1,27 @@
 package dev.sluice.schemas.batch;
 
-import dev.sluice.schemas.project.DeleteLimit;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sluice.schemas.project.DeleteLimit;
 import dev.sluice.schemas.row.Layout;
-import java.util.List;
 import dev.sluice.schemas.row.RowSettings;
+import java.util.List;
 
 /** What a batch asks of its dataset. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface Request {
 
   /** Load the rows that follow, packed by {@link RawRowWriter}. */
-  record Deliver(Offer offer, Source source, RowSettings settings, long maxErrors, DeleteLimit maxDeletes) implements Request {}
+  record Deliver(
+      Offer offer, Source source, RowSettings settings, long maxErrors, DeleteLimit maxDeletes)
+      implements Request {}
 
   /**
    * Add the rows that follow, once rejected, to their delivery.
    *
    * @param replays how often the delivery had been replayed when the rows were read
    */
-  record Replay(long delivery, int replays, Layout layout, RowSettings settings) implements Request {}
+  record Replay(long delivery, int replays, Layout layout, RowSettings settings)
+      implements Request {}
 
   /** Take a delivery back. */
   record Undo(long delivery) implements Request {}

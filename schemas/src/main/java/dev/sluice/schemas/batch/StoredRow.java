@@ -25,7 +25,8 @@ public record StoredRow(Kind kind, long time, long delivery, long line, byte[] c
   private static final Kind[] KINDS = Kind.values();
 
   public static StoredRow read(ByteReader in) {
-    return new StoredRow(KINDS[in.readByte()], in.readLong(), in.readVarint(), in.readVarint(), in.readSized());
+    return new StoredRow(
+        KINDS[in.readByte()], in.readLong(), in.readVarint(), in.readVarint(), in.readSized());
   }
 
   public void write(ByteWriter out) {

@@ -1,7 +1,7 @@
 package dev.sluice.schemas.codec;
 
-import java.util.Arrays;
 import dev.sluice.schemas.error.ConfigurationException;
+import java.util.Arrays;
 
 /**
  * The frame of every Kafka record and of the sequencer's state: a version byte, a small JSON header
@@ -33,7 +33,8 @@ public record Envelope<T>(T header, byte[] body) {
     int version = in.readByte();
     if (version > known) {
       throw new ConfigurationException(
-          "Cannot read %s: a newer release of Sluice wrote it (format %d; this one reads up to %d)".formatted(what, version, known));
+          "Cannot read %s: a newer release of Sluice wrote it (format %d; this one reads up to %d)"
+              .formatted(what, version, known));
     }
   }
 

@@ -15,6 +15,7 @@ public final class DelimitedText {
   private static String quote(String field, String delimiter) {
     boolean plain =
         !field.contains(delimiter)
+            && !field.equals("\\.")
             && field.chars().noneMatch(c -> c == '"' || c == '\n' || c == '\r');
     return plain ? field : '"' + field.replace("\"", "\"\"") + '"';
   }

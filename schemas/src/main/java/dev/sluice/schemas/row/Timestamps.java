@@ -1,5 +1,7 @@
 package dev.sluice.schemas.row;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.row.time.CommonSpellings;
 import dev.sluice.schemas.row.time.Moment;
@@ -28,5 +30,12 @@ public final class Timestamps {
     }
     Moment moment = READER.get().read(bytes, from, to);
     return moment.localMicros() - (moment.hasOffset() ? moment.offsetMicros() : 0);
+  }
+
+  /** Returns what {@link #appendUtc} writes. */
+  public static String utc(long micros) {
+    ByteWriter text = new ByteWriter();
+    appendUtc(micros, text);
+    return new String(text.array(), 0, text.size(), UTF_8);
   }
 }

@@ -5,6 +5,8 @@ CREATE FUNCTION now_micros() RETURNS bigint LANGUAGE sql
 CREATE TABLE epoch (
   only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
   epoch jsonb NOT NULL,
+  -- Names the copy of the stream state that the last builder used.
+  builder text,
   started_at timestamptz NOT NULL DEFAULT now()
 );
 
@@ -60,6 +62,7 @@ CREATE TABLE deliveries (
   detail jsonb NOT NULL,
   PRIMARY KEY (dataset, id)
 );
+CREATE INDEX deliveries_by_identity ON deliveries (dataset, identity);
 
 CREATE TABLE rejects (
   dataset text NOT NULL,

@@ -1,15 +1,27 @@
 package dev.sluice.schemas.row.type;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.schemas.codec.ByteWriter;
 
 /** The escapes of {@code COPY}'s text format. */
-final class CopyText {
+public final class CopyText {
+  public static final String NULL = "\\N";
+
   static final String HAS_NUL = "Postgres cannot store the NUL character; 'rewrite' can remove it";
 
   /** The letters for the characters from backspace to carriage return. */
   private static final String CONTROL_LETTERS = "btnvfr";
 
   private CopyText() {}
+
+  /** Spells text as a cell. A NUL, which Postgres cannot store, becomes the symbol for one. */
+  public static String cell(String text) {
+    byte[] bytes = text.replace('\0', '␀').getBytes(UTF_8);
+    ByteWriter out = new ByteWriter(bytes.length);
+    escape(bytes, 0, bytes.length, out);
+    return new String(out.array(), 0, out.size(), UTF_8);
+  }
 
   static void escape(byte[] in, int from, int to, ByteWriter out) {
     int copied = from;

@@ -1,0 +1,151 @@
+package dev.sluice.catalog;
+
+import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.kafka.Epoch;
+import dev.sluice.catalog.kafka.Epochs;
+import dev.sluice.catalog.kafka.Topics;
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.Deliveries;
+import dev.sluice.catalog.ledger.MartStates;
+import dev.sluice.catalog.ledger.Positions;
+import dev.sluice.schemas.batch.Counts;
+import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.Project;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.TopicPartition;
+
+/** The state of a project at one moment. As JSON, this is the output of {@code status --json}. */
+public record Status(
+    String project,
+    Optional<String> postgres,
+    Optional<String> kafka,
+    Optional<Lag> lag,
+    List<DatasetStatus> datasets,
+    List<MartStatus> marts) {
+
+  /** Where the services are, unless they are embedded and not there. Passwords are left out. */
+  public record Addresses(Optional<String> postgres, Optional<String> kafka) {}
+
+  /** The records that wait in each internal topic. */
+  public record Lag(long batches, long mutations, long changes) {}
+
+  /**
+   * One dataset.
+   *
+   * @param state {@code ok}, {@code parked}, or {@code not made yet}
+   */
+  public record DatasetStatus(
+      String name,
+      String mode,
+      int revision,
+      String state,
+      Optional<String> cause,
+      List<DeliveryStatus> deliveries) {}
+
+  public record DeliveryStatus(
+      long id,
+      String delivery,
+      String status,
+      long rowsRead,
+      long inserted,
+      long updated,
+      long deleted,
+      long unchanged,
+      long rejected,
+      Optional<String> message) {}
+
+  public record MartStatus(
+      String name, String way, boolean stale, Optional<String> since, Optional<String> cause) {}
+
+  public static Status beforeFirstRun(Project project, Addresses addresses) {
+    return new Status(
+        project.name(),
+        addresses.postgres,
+        addresses.kafka,
+        Optional.empty(),
+        project.datasets().stream().map(Status::notMade).toList(),
+        List.of());
+  }
+
+  public static Status read(
+      Project project, Addresses addresses, Session session, Optional<Cluster> cluster) {
+    Map<String, DatasetStatus> datasets = new LinkedHashMap<>();
+    project.datasets().forEach(dataset -> datasets.put(dataset.name(), notMade(dataset)));
+    new Datasets(session)
+        .all()
+        .forEach(entry -> datasets.put(entry.name(), dataset(entry, session)));
+    List<MartStatus> marts =
+        new MartStates(session)
+            .all().stream()
+                .map(
+                    mart ->
+                        new MartStatus(
+                            mart.name(),
+                            mart.way(),
+                            mart.stale(),
+                            mart.since().map(Instant::toString),
+                            mart.cause()))
+                .toList();
+    Optional<Lag> lag =
+        cluster.flatMap(
+            kafka ->
+                Epochs.current(session)
+                    .flatMap(
+                        epoch -> lag(new Topics(kafka), epoch, new Positions(session, epoch))));
+    return new Status(
+        project.name(),
+        addresses.postgres,
+        addresses.kafka,
+        lag,
+        List.copyOf(datasets.values()),
+        marts);
+  }
+
+  private static Optional<Lag> lag(Topics topics, Epoch epoch, Positions positions) {
+    if (topics.disagreement(epoch, positions).isPresent()) {
+      return Optional.empty();
+    }
+    Map<TopicPartition, Long> consumed = topics.consumed(epoch, positions);
+    return Optional.of(
+        new Lag(
+            topics.waiting(epoch, Epoch.Topic.BATCHES, consumed),
+            topics.waiting(epoch, Epoch.Topic.MUTATIONS, consumed),
+            topics.waiting(epoch, Epoch.Topic.CHANGES, consumed)));
+  }
+
+  private static DatasetStatus notMade(Dataset dataset) {
+    return new DatasetStatus(
+        dataset.name(), dataset.mode().label(), 0, "not made yet", Optional.empty(), List.of());
+  }
+
+  private static DatasetStatus dataset(Datasets.Entry entry, Session session) {
+    return new DatasetStatus(
+        entry.name(),
+        entry.definition().mode().label(),
+        entry.definition().revision(),
+        entry.parked().isPresent() ? "parked" : "ok",
+        entry.parked().map(parked -> parked.describe(entry.name())),
+        new Deliveries(session).of(entry.name()).stream().map(Status::delivery).toList());
+  }
+
+  private static DeliveryStatus delivery(Deliveries.Entry entry) {
+    Delivery delivery = entry.delivery();
+    Counts counts = entry.counts();
+    return new DeliveryStatus(
+        delivery.id(),
+        delivery.name(),
+        delivery.status().label(),
+        counts.read(),
+        counts.inserted(),
+        counts.updated(),
+        counts.deleted(),
+        counts.unchanged(),
+        counts.rejected(),
+        entry.message());
+  }
+}

@@ -1,0 +1,45 @@
+package dev.sluice.cli.command;
+
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.cli.output.Summary;
+import dev.sluice.cli.wiring.Workshop;
+import dev.sluice.ingest.delivery.Outcome;
+import dev.sluice.schemas.batch.Receipt;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.Project;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "recover", description = "Rebuild stream state from Postgres.")
+final class RecoverCommand extends ProjectCommand {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "DATASET",
+      description = "Only this one (default: all, in new topics).")
+  Optional<String> name = Optional.empty();
+
+  @Override
+  int run(Project project) {
+    List<String> names =
+        name.map(only -> List.of(project.dataset(only))).orElse(project.datasets()).stream()
+            .map(Dataset::name)
+            .toList();
+    try (Workshop workshop = sluice.workshop(project)) {
+      workshop.declare();
+      if (name.isPresent()) {
+        new Datasets(workshop.session()).startGeneration(name.get());
+      } else {
+        workshop.startEpoch();
+      }
+      Map<String, Receipt> stuck = workshop.courier().catchUp(names);
+      Summary summary = workshop.summary("recovered");
+      names.forEach(
+          dataset ->
+              summary.add(new Outcome(dataset, "", stuck.getOrDefault(dataset, Receipt.done()))));
+      return Sluice.exitCode(summary.print());
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.sluice.cli.command;
+
+import dev.sluice.catalog.AdHocQuery;
+import dev.sluice.catalog.ledger.Rejects;
+import dev.sluice.cli.output.CsvTable;
+import dev.sluice.cli.output.TextTable;
+import dev.sluice.cli.wiring.Stack;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.row.Reject;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "rejects", description = "List a dataset's rejected rows, with their reasons.")
+final class RejectsCommand extends ProjectCommand {
+  private static final int CELL_CHARS = 300;
+
+  @Parameters(paramLabel = "DATASET")
+  String name = "";
+
+  @Option(names = "--csv", description = "Print as CSV, with every record in full.")
+  boolean csv;
+
+  @Override
+  int run(Project project) {
+    String dataset = project.dataset(name).name();
+    AdHocQuery.Results table =
+        csv ? new CsvTable(sluice.terminal) : new TextTable(sluice.terminal, CELL_CHARS);
+    table.columns(
+        List.of("delivery", "line", "column_name", "code", "message", "raw"),
+        List.of(false, true, false, false, false, false));
+    try (Stack stack = new Stack(project)) {
+      sluice.reading(
+          stack,
+          session -> {
+            new Rejects(session).forEach(dataset, entry -> table.row(cells(entry)));
+            return true;
+          });
+    }
+    table.end();
+    return Sluice.DONE;
+  }
+
+  private static List<String> cells(Rejects.Entry entry) {
+    Reject reject = entry.reject();
+    return List.of(
+        entry.delivery(),
+        Long.toString(reject.line()),
+        reject.column().orElse(""),
+        reject.code().label(),
+        reject.message(),
+        reject.raw());
+  }
+}

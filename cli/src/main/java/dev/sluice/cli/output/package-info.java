@@ -1,0 +1,5 @@
+/** What commands print. */
+@NullMarked
+package dev.sluice.cli.output;
+
+import org.jspecify.annotations.NullMarked;

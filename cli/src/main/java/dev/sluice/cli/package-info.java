@@ -1,0 +1,5 @@
+/** The program's entry point. */
+@NullMarked
+package dev.sluice.cli;
+
+import org.jspecify.annotations.NullMarked;

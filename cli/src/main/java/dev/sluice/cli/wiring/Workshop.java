@@ -1,0 +1,150 @@
+package dev.sluice.cli.wiring;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.builder.MartBuilder;
+import dev.sluice.builder.mart.Marts;
+import dev.sluice.builder.table.Tables;
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Locks;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.kafka.Epochs;
+import dev.sluice.catalog.ledger.LedgerSchema;
+import dev.sluice.cli.output.ProgressDisplay;
+import dev.sluice.cli.output.Summary;
+import dev.sluice.cli.output.Terminal;
+import dev.sluice.ingest.delivery.Corrections;
+import dev.sluice.ingest.delivery.Loader;
+import dev.sluice.ingest.publish.Courier;
+import dev.sluice.schemas.project.Project;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that a command needs to change data. Parts start when they are first asked for. */
+public final class Workshop implements AutoCloseable {
+  private final Project project;
+  private final Terminal terminal;
+  private final MeterRegistry registry;
+  private final Stack stack;
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private @Nullable Database database;
+  private @Nullable Session session;
+  private @Nullable Cluster cluster;
+  private @Nullable MartBuilder builder;
+  private @Nullable Courier courier;
+
+  public Workshop(Project project, Terminal terminal, MeterRegistry registry) {
+    this.project = project;
+    this.terminal = terminal;
+    this.registry = registry;
+    stack = new Stack(project);
+    closers.push(stack::close);
+    stack.startKafka();
+  }
+
+  /** Returns the command's connection, to a database whose ledger is up to date. */
+  public Session session() {
+    if (session == null) {
+      database = stack.database();
+      session = database.connect();
+      closers.push(session::close);
+      LedgerSchema.migrate(database, session);
+    }
+    return session;
+  }
+
+  /** Brings tables, topics and marts in line with the project. */
+  public void declare() {
+    Locks.holding(
+        session(),
+        Locks.Purpose.SETUP,
+        () -> {
+          new Tables(session()).declare(project).forEach(terminal::note);
+          new Marts(session()).declare(project).forEach(terminal::note);
+        });
+    reconcile();
+  }
+
+  /** Makes sure that Kafka's topics agree with Postgres. */
+  public void reconcile() {
+    Epochs epochs = new Epochs(session(), cluster());
+    Locks.holding(
+        session(),
+        Locks.Purpose.SETUP,
+        () -> epochs.reconcile(project.kafka().partitions()).ifPresent(terminal::note));
+  }
+
+  /** Gives up all that Kafka holds, in favour of new topics. */
+  public void startEpoch() {
+    Epochs epochs = new Epochs(session(), cluster());
+    Locks.holding(session(), Locks.Purpose.SETUP, () -> epochs.start(project.kafka().partitions()));
+  }
+
+  /** Starts the mart builder, which stands by while another process runs one. */
+  public MartBuilder builder() {
+    if (builder == null) {
+      session();
+      builder =
+          new MartBuilder(
+              new MartBuilder.Setup(
+                  requireNonNull(database),
+                  cluster(),
+                  stack.stateDirectory().resolve("streams"),
+                  MartBuilder.SILENCE,
+                  registry));
+      closers.push(builder::close);
+    }
+    return builder;
+  }
+
+  /** Returns a courier whose batches this process carries out itself, unless another does. */
+  public Courier courier() {
+    return courier(builder()::checkHealth);
+  }
+
+  /** Returns a courier, given what to check while it waits. */
+  public Courier courier(Runnable whileWaiting) {
+    if (courier == null) {
+      Session connected = session();
+      courier =
+          new Courier(requireNonNull(database), connected, cluster(), terminal::note, whileWaiting);
+      closers.push(courier::close);
+    }
+    return courier;
+  }
+
+  public Loader loader(Courier through) {
+    return new Loader(project, session(), through, new ProgressDisplay(terminal));
+  }
+
+  public Corrections corrections() {
+    return new Corrections(project, session(), courier());
+  }
+
+  public Summary summary(String doneWord) {
+    return new Summary(terminal, session(), doneWord);
+  }
+
+  @Override
+  public void close() {
+    terminal.out().flush();
+    if (!closers.isEmpty()) {
+      try {
+        closers.pop().run();
+      } finally {
+        close();
+      }
+    }
+  }
+
+  private Cluster cluster() {
+    if (cluster == null) {
+      cluster = stack.cluster();
+      closers.push(cluster::close);
+    }
+    return cluster;
+  }
+}

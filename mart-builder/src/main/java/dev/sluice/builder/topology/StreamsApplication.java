@@ -1,0 +1,95 @@
+package dev.sluice.builder.topology;
+
+import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.kafka.Epoch;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+
+/** The running topology of one epoch. */
+public final class StreamsApplication implements AutoCloseable {
+  private final KafkaStreams streams;
+
+  /**
+   * Starts it.
+   *
+   * @param silence how long an open batch may go without a record before it is discarded
+   */
+  public StreamsApplication(
+      Cluster cluster,
+      Epoch epoch,
+      Path stateDirectory,
+      Duration silence,
+      Consumer<Throwable> onFailure) {
+    streams =
+        new KafkaStreams(
+            Stages.of(epoch, silence), cluster.settings(settings(epoch, stateDirectory)));
+    streams.setUncaughtExceptionHandler(
+        failure -> {
+          onFailure.accept(failure);
+          return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+    streams.start();
+  }
+
+  public boolean isRunning() {
+    return streams.state() == KafkaStreams.State.RUNNING;
+  }
+
+  @Override
+  public void close() {
+    streams.close(CloseOptions.timeout(Duration.ofSeconds(60)));
+  }
+
+  private static Map<String, Object> settings(Epoch epoch, Path stateDirectory) {
+    Map<String, Object> settings = new HashMap<>();
+    settings.put(StreamsConfig.APPLICATION_ID_CONFIG, epoch.application());
+    settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+    settings.put(StreamsConfig.STATE_DIR_CONFIG, stateDirectory.toString());
+    settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksBudget.class);
+    // Without this, every crash would wipe the stores.
+    settings.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
+    settings.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
+    // The broker, Postgres and the writers need the other cores.
+    settings.put(
+        StreamsConfig.NUM_STREAM_THREADS_CONFIG,
+        Math.max(
+            1, Math.min(epoch.keyPartitions(), Runtime.getRuntime().availableProcessors() / 2)));
+    // The stages ask for a commit whenever somebody waits for one.
+    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 400);
+    settings.put(StreamsConfig.POLL_MS_CONFIG, 20);
+
+    // Only the holder of the builder's lock runs, so it can take its predecessor's place in the
+    // group at once.
+    settings.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), "builder");
+    settings.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 30_000);
+    settings.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 500);
+    // A record is megabytes of work, and what one poll returns is done before the next commit.
+    settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 8);
+    settings.put(
+        StreamsConfig.consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 2 << 20);
+    settings.put(StreamsConfig.consumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), 100);
+
+    settings.put(StreamsConfig.producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), 120_000);
+    settings.put(
+        StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
+        Cluster.MAX_RECORD_BYTES);
+    settings.put(
+        StreamsConfig.producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG),
+        Cluster.MAX_RECORD_BYTES + (8 << 20));
+    settings.put(StreamsConfig.producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 1 << 20);
+    settings.put(StreamsConfig.producerPrefix(ProducerConfig.LINGER_MS_CONFIG), 50);
+    return settings;
+  }
+}

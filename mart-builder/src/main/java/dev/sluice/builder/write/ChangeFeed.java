@@ -1,0 +1,158 @@
+package dev.sluice.builder.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.builder.history.Change;
+import dev.sluice.builder.plan.ChangeRecord;
+import dev.sluice.builder.plan.Plan;
+import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.kafka.Epoch;
+import dev.sluice.schemas.batch.Counts;
+import dev.sluice.schemas.codec.ByteReader;
+import dev.sluice.schemas.codec.Envelope;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** Reads a track's partitions of {@code changes}, one whole batch at a time. */
+final class ChangeFeed implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final List<Part> parts;
+
+  /** One key partition's share of the feed. */
+  private static final class Part {
+    final TopicPartition partition;
+    final Deque<ConsumerRecord<byte[], byte[]>> unread = new ArrayDeque<>();
+    long nextOffset;
+    boolean inBatch;
+
+    Part(TopicPartition partition) {
+      this.partition = partition;
+    }
+
+    Envelope<ChangeRecord> take() {
+      ConsumerRecord<byte[], byte[]> record = unread.remove();
+      nextOffset = record.offset() + 1;
+      return Envelope.open(record.value(), ChangeRecord.class);
+    }
+  }
+
+  ChangeFeed(Cluster cluster, Epoch epoch, int track) {
+    parts =
+        IntStream.range(0, epoch.keyPartitions())
+            .mapToObj(i -> new Part(epoch.changes(track, i)))
+            .toList();
+    Map<String, Object> settings =
+        Map.of(
+            ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+            "read_committed",
+            // Positions are kept in Postgres, and a gap must never be passed over.
+            ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+            false,
+            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+            "none",
+            ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+            false,
+            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+            200,
+            ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+            2 << 20);
+    consumer =
+        new KafkaConsumer<>(
+            cluster.settings(settings), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    consumer.assign(parts.stream().map(part -> part.partition).toList());
+  }
+
+  void seek(Map<TopicPartition, Long> positions) {
+    for (Part part : parts) {
+      part.unread.clear();
+      part.inBatch = false;
+      part.nextOffset = requireNonNull(positions.get(part.partition));
+      consumer.seek(part.partition, part.nextOffset);
+    }
+  }
+
+  /** Waits briefly for the next batch, and opens it once every key partition has begun it. */
+  Optional<Plan> open() {
+    if (parts.stream().anyMatch(part -> part.unread.isEmpty())) {
+      poll();
+    }
+    if (parts.stream().anyMatch(part -> part.unread.isEmpty())) {
+      return Optional.empty();
+    }
+    Plan plan = null;
+    for (Part part : parts) {
+      if (!(part.take().header() instanceof ChangeRecord.Open open)
+          || (plan != null && !plan.batch().equals(open.plan().batch()))) {
+        throw new IllegalStateException(
+            "The key partitions disagree on the batch at "
+                + part.partition
+                + ", offset "
+                + (part.nextOffset - 1));
+      }
+      plan = open.plan();
+      part.inBatch = true;
+    }
+    return Optional.ofNullable(plan);
+  }
+
+  /** Hands over what is left of the open batch's changes, and returns their counts. */
+  Counts drain(Consumer<Change> action) {
+    Counts counts = Counts.NONE;
+    while (true) {
+      for (Part part : parts) {
+        while (part.inBatch && !part.unread.isEmpty()) {
+          Envelope<ChangeRecord> record = part.take();
+          ChangeRecord.Changes changes = (ChangeRecord.Changes) record.header();
+          part.inBatch = !changes.last();
+          counts = counts.plus(changes.counts());
+          for (ByteReader in = new ByteReader(record.body()); in.hasMore(); ) {
+            action.accept(Change.read(in));
+          }
+        }
+      }
+      if (parts.stream().noneMatch(part -> part.inBatch)) {
+        return counts;
+      }
+      poll();
+    }
+  }
+
+  /** Returns, between two batches, where the next one starts in each key partition. */
+  long[] offsets() {
+    return parts.stream().mapToLong(part -> part.nextOffset).toArray();
+  }
+
+  /** Makes the thread that reads fail with a {@code WakeupException}. */
+  void interrupt() {
+    consumer.wakeup();
+  }
+
+  @Override
+  public void close() {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  /** A partition that is ahead of the others waits, so that little is held in memory. */
+  private void poll() {
+    consumer.pause(
+        parts.stream().filter(part -> !part.unread.isEmpty()).map(part -> part.partition).toList());
+    consumer.resume(
+        parts.stream().filter(part -> part.unread.isEmpty()).map(part -> part.partition).toList());
+    var records = consumer.poll(POLL);
+    parts.forEach(part -> part.unread.addAll(records.records(part.partition)));
+  }
+}
