@@ -55,7 +55,8 @@ final class CsvRows implements RowSource {
         write(parsed, out);
         return true;
       }
-      emptyRows += fields.count() > 1 ? 1 : 0;
+      // With one column, an empty line may have been meant as a value.
+      emptyRows += fields.count() > 1 || width == 1 ? 1 : 0;
     }
   }
 

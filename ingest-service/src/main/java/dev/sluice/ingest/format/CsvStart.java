@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 final class CsvStart {
   private static final int SAMPLE_LINES = 100;
   private static final int SAMPLE_CHARS = 1 << 20;
+  private static final int MAX_FIELDS = 20_000;
   private static final int MIN_WIDTH_UNLIKE_A_TITLE = 3;
   private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([^\"])\"?[,;\\s]*");
 
@@ -155,6 +156,10 @@ final class CsvStart {
       CsvFields fields = new CsvFields(delimiter);
       boolean parsed =
           fields.parseLeniently(new StringReader(text)) || fields.parseIrregular(sample.get(line));
+      if (fields.count() > MAX_FIELDS) {
+        throw Messages.refusal(
+            file, line + 1L, "the line has more than " + MAX_FIELDS + " fields; check read.format");
+      }
       FieldNames names = new FieldNames(parsed ? fields.texts() : List.of(sample.get(line)));
       List<Wanted> lacking = wanted.stream().filter(one -> names.find(one).isEmpty()).toList();
       splits.add(

@@ -1,5 +1,6 @@
 package dev.sluice.ingest.format;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -68,7 +69,7 @@ final class FieldNames {
 
   private static String essence(String name) {
     String lower =
-        java.text.Normalizer.normalize(name, java.text.Normalizer.Form.NFKC)
+        Normalizer.normalize(name, Normalizer.Form.NFKC)
             .toLowerCase(Locale.ROOT);
     StringBuilder essence = new StringBuilder(lower.length());
     for (int i = 0; i < lower.length(); i = lower.offsetByCodePoints(i, 1)) {

@@ -46,7 +46,6 @@ final class JsonSource implements RowSource {
   private boolean hasContent;
   private boolean foundRecords;
   private long recordLine = 1;
-  private long rows;
 
   /** The path of the first array that was passed over: what {@code read.records} may have meant. */
   private @Nullable String otherArray;
@@ -71,7 +70,6 @@ final class JsonSource implements RowSource {
       for (JsonToken token = parser.nextValue(); token != null; token = parser.nextValue()) {
         hasContent = true;
         if (inArray ? readItem(token, out) : seekRecords(token, out)) {
-          rows++;
           return true;
         }
       }
@@ -106,7 +104,7 @@ final class JsonSource implements RowSource {
     if (token.isStructStart()) {
       long start = offset() - 1;
       recorder.start(start);
-      parser.skipChildren();
+      passOver();
       splitter.write(recordLine, recorder.text(start, offset()), out);
       recorder.stop();
     } else {
@@ -185,7 +183,10 @@ final class JsonSource implements RowSource {
     return true;
   }
 
-  /** Skips the current value, and notes if it holds an array that could be one of records. */
+  /**
+   * Moves to the end of the current value, and notes if it holds an array that could be one of
+   * records.
+   */
   private void passOver() throws IOException {
     JsonToken previous = parser.currentToken();
     for (int open = previous.isStructStart() ? 1 : 0; open > 0; ) {
@@ -217,11 +218,7 @@ final class JsonSource implements RowSource {
               + Messages.quote(String.join(".", route))
               + recordsHint());
     }
-    if (rows == 1 && otherArray != null && splitter.lacksColumns()) {
-      throw Messages.refusal(
-          file, recordLine, "the object lacks columns of the dataset" + recordsHint());
-    }
-    splitter.finish();
+    splitter.finish(otherArray == null ? "" : recordsHint());
   }
 
   private RefusedException tooLarge() {

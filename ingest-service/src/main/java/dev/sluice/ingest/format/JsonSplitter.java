@@ -80,17 +80,16 @@ final class JsonSplitter implements RecordSplitter {
 
   @Override
   public void finish() {
-    if (lacksColumns()) {
-      throw Messages.refusal(
-          file,
-          firstLine,
-          "the records have " + Wanted.describeLack(seen.isEmpty() ? wanted : lacking(), fields));
-    }
+    finish("");
   }
 
-  /** Returns whether there have been records, and none had one of the needed columns. */
-  boolean lacksColumns() {
-    return firstLine > 0 && (seen.isEmpty() || !lacking().isEmpty());
+  /** Refuses the file, with the given advice too, if none of its records had a needed column. */
+  void finish(String advice) {
+    List<Wanted> lacking = seen.isEmpty() ? wanted : lacking();
+    if (firstLine > 0 && !lacking.isEmpty()) {
+      throw Messages.refusal(
+          file, firstLine, "the records have " + Wanted.describeLack(lacking, fields) + advice);
+    }
   }
 
   boolean readsGeometry() {

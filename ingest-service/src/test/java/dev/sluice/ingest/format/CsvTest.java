@@ -1,45 +1,46 @@
 package dev.sluice.ingest.format;
 
-import java.util.ArrayList;
-import dev.sluice.schemas.project.Dataset;
-import dev.sluice.schemas.row.DelimitedText;
-import java.io.IOException;
-import dev.sluice.schemas.row.Layout;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.schemas.row.Reject;
-import dev.sluice.schemas.error.RejectCode;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.assertj.core.api.Assertions.tuple;
+
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.error.RejectCode;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.row.DelimitedText;
+import dev.sluice.schemas.row.Layout;
+import dev.sluice.schemas.row.Reject;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest {
   private static final String PLACES = "mode: append, columns: {id: integer, place_name: text}";
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "id,place_name\n1,Ås\n2,Bø\n",
-    "\uFEFFid,place_name\r\n1,Ås\r\n2,Bø",
-    "id,place_name\r1,Ås\r2,Bø\r",
-    " ID ;Place Name\n1;Ås\n2;Bø\n",
-    "PlaceName\tid\textra\nÅs\t1\tx\nBø\t2\ty\n",
-    "id|place-name\n1|Ås\n2|Bø\n",
-    "sep=:\nid:place_name\n1:Ås\n2:Bø\n",
-    "Places, 2024\n\nid,place_name\n1,Ås\n2,Bø\n",
-    "id\n\"Unclosed title\n;;\nid;place_name\n1;Ås\n2;Bø\n",
-    "\nid;place_name;;\n;;;\n1;Ås;;\n\n  \n\"\";\"\"\n2;Bø\n;;;\n",
-    "id,place_name\n1,Ås,\n2,Bø,,\n",
-    "\"id\", \"place_name\"\n\"1\", \"Ås\"\n\"2\" ,\"Bø\" \n",
-    "id,\"place\r\nname\"\r\n1,Ås\r\n2,Bø\r\n"
-  })
+  @ValueSource(
+      strings = {
+        "id,place_name\n1,Ås\n2,Bø\n",
+        "\uFEFFid,place_name\r\n1,Ås\r\n2,Bø",
+        "id,place_name\r1,Ås\r2,Bø\r",
+        " ID ;Place Name\n1;Ås\n2;Bø\n",
+        "PlaceName\tid\textra\nÅs\t1\tx\nBø\t2\ty\n",
+        "id|place-name\n1|Ås\n2|Bø\n",
+        "sep=:\nid:place_name\n1:Ås\n2:Bø\n",
+        "Places, 2024\n\nid,place_name\n1,Ås\n2,Bø\n",
+        "id\n\"Unclosed title\n;;\nid;place_name\n1;Ås\n2;Bø\n",
+        "\nid;place_name;;\n;;;\n1;Ås;;\n\n  \n\"\";\"\"\n2;Bø\n;;;\n",
+        "id,place_name\n1,Ås,\n2,Bø,,\n",
+        "\"id\", \"place_name\"\n\"1\", \"Ås\"\n\"2\" ,\"Bø\" \n",
+        "id,\"place\r\nname\"\r\n1,Ås\r\n2,Bø\r\n"
+      })
   void readsAMessyFileAsItsCleanTwin(String csv) throws IOException {
     Reading reading = Reading.of(PLACES, "f.csv", csv);
 
@@ -50,13 +51,18 @@ class CsvTest {
   @Test
   void readsBackWhateverWasWrittenWithItsLineNumbers() throws IOException {
     Random random = new Random(1);
-    List<String> pieces = List.of("a", "æ", "😀", "\"", ",", ";", " ", "\n", "\r\n", "\r", "long".repeat(50));
+    List<String> pieces =
+        List.of("a", "æ", "😀", "\"", ",", ";", " ", "\n", "\r\n", "\r", "long".repeat(50));
     for (String lineEnd : List.of("\n", "\r\n", "\r")) {
       StringBuilder csv = new StringBuilder("id;place_name" + lineEnd);
       List<List<String>> rows = new ArrayList<>();
       List<Long> lines = new ArrayList<>();
       for (long line = 2; rows.size() < 5000; ) {
-        String text = random.ints(random.nextInt(6), 0, pieces.size()).mapToObj(pieces::get).collect(joining());
+        String text =
+            random
+                .ints(random.nextInt(6), 0, pieces.size())
+                .mapToObj(pieces::get)
+                .collect(joining());
         List<String> row = List.of(Long.toString(line), text);
         String record = DelimitedText.join(row, ";") + lineEnd;
         csv.append(record);
@@ -85,12 +91,21 @@ class CsvTest {
   @Test
   void keepsBareQuotesAndGoesOnAfterBadRows() throws IOException {
     Reading reading =
-        Reading.of(PLACES, "f.csv", "id,place_name\n1,5\" nail\n2,\"Old\" Town\n3\n4,a,b\n5,\"a \"b\" c\"\nid,place_name\n6,z\n7,\"cut");
+        Reading.of(
+            PLACES,
+            "f.csv",
+            "id,place_name\n1,5\" nail\n2,\"Old\" Town\n3\n4,a,b\n5,\"a \"b\" c\"\nid,place_name\n6,z\n7,\"cut");
 
-    assertThat(reading.rows()).containsExactly(List.of("1", "5\" nail"), List.of("2", "\"Old\" Town"), List.of("6", "z"));
+    assertThat(reading.rows())
+        .containsExactly(List.of("1", "5\" nail"), List.of("2", "\"Old\" Town"), List.of("6", "z"));
     assertThat(reading.rejects())
         .extracting(Reject::line, Reject::raw)
-        .containsExactly(tuple(4L, "3"), tuple(5L, "4,a,b"), tuple(6L, "5,\"a \"b\" c\""), tuple(7L, "id,place_name"), tuple(9L, "7,\"cut"));
+        .containsExactly(
+            tuple(4L, "3"),
+            tuple(5L, "4,a,b"),
+            tuple(6L, "5,\"a \"b\" c\""),
+            tuple(7L, "id,place_name"),
+            tuple(9L, "7,\"cut"));
   }
 
   @ParameterizedTest
@@ -104,7 +119,9 @@ class CsvTest {
   @Test
   void pointsOutStrayQuotesThatHappenToPairUp() throws IOException {
     assertThat(Reading.of(PLACES, "f.csv", "id,place_name\n1,\"a\n2,b\n3,c\"\n").notes())
-        .singleElement().asString().contains("lines 2 to 4");
+        .singleElement()
+        .asString()
+        .contains("lines 2 to 4");
   }
 
   @Test
@@ -120,7 +137,11 @@ class CsvTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       Title/id;town/1;a | line 2: the header has no field for 'place_name'. The fields are: 'id', 'town'
       1,a/2,b | set read.header to false
       id,Place Name,PLACE_NAME/1,a,b | 'Place Name', 'PLACE_NAME' all match 'place_name'
@@ -134,30 +155,46 @@ class CsvTest {
   }
 
   @Test
+  void refusesAHeaderOfTooManyFields() {
+    assertThatThrownBy(() -> Reading.of(PLACES, "f.csv", "x,".repeat(20_001)))
+        .hasMessageContaining("more than 20000 fields");
+  }
+
+  @Test
   void prefersExactNamesAndEarlierAlternatives() throws IOException {
     String settings =
         "mode: append, columns: {price: text, 'price %': {type: text, optional: true}, b: {type: text, from: [x, y, z]}, c: {type: text, was: z}}";
 
-    assertThat(Reading.of(settings, "f.csv", "z,Y,price\n1,2,3").rows()).containsExactly(List.of("3", Reading.ABSENT, "2", "1"));
-    assertThat(Reading.of(PLACES, "f.csv", "ID,id,place_name\n1,2,a").rows()).containsExactly(List.of("2", "a"));
+    assertThat(Reading.of(settings, "f.csv", "z,Y,price\n1,2,3").rows())
+        .containsExactly(List.of("3", Reading.ABSENT, "2", "1"));
+    assertThat(Reading.of(PLACES, "f.csv", "ID,id,place_name\n1,2,a").rows())
+        .containsExactly(List.of("2", "a"));
   }
 
   @Test
   void needsOnlyTheKeyAndInstructionOfAMutation() throws IOException {
-    String settings = "mode: mutation, mutation_key: id, instruction: op, columns: {id: text, city: text}";
+    String settings =
+        "mode: mutation, mutation_key: id, instruction: op, columns: {id: text, city: text}";
 
-    assertThat(Reading.of(settings, "f.csv", "Op;ID\ndelete;7").rows()).containsExactly(List.of("7", Reading.ABSENT, "delete"));
-    assertThatThrownBy(() -> Reading.of(settings, "f.csv", "id,city\n7,a")).hasMessageContaining("no field for 'op'");
+    assertThat(Reading.of(settings, "f.csv", "Op;ID\ndelete;7").rows())
+        .containsExactly(List.of("7", Reading.ABSENT, "delete"));
+    assertThatThrownBy(() -> Reading.of(settings, "f.csv", "id,city\n7,a"))
+        .hasMessageContaining("no field for 'op'");
   }
 
   @Test
   void goesByPositionWithoutAHeader() throws IOException {
-    String settings = "mode: append, columns: {a: text, b: text, c: {type: text, optional: true}}, read: {header: false}";
+    String settings =
+        "mode: append, columns: {a: text, b: text, c: {type: text, optional: true}}, read: {header: false}";
 
-    assertThat(Reading.of(settings, "f.txt", "1;2,5;x\n").rows()).containsExactly(List.of("1", "2,5", "x"));
-    assertThat(Reading.of(settings, "f.txt", "1|\"2\n3\"\n").rows()).containsExactly(List.of("1", "2\n3", Reading.ABSENT));
-    assertThatThrownBy(() -> Reading.of(settings, "f.txt", "1,5;2,5;x\n")).hasMessageContaining("could be the delimiter");
-    assertThatThrownBy(() -> Reading.of(settings, "f.txt", "1,2,3,4\n")).hasMessageContaining("no delimiter splits");
+    assertThat(Reading.of(settings, "f.txt", "1;2,5;x\n").rows())
+        .containsExactly(List.of("1", "2,5", "x"));
+    assertThat(Reading.of(settings, "f.txt", "1|\"2\n3\"\n").rows())
+        .containsExactly(List.of("1", "2\n3", Reading.ABSENT));
+    assertThatThrownBy(() -> Reading.of(settings, "f.txt", "1,5;2,5;x\n"))
+        .hasMessageContaining("could be the delimiter");
+    assertThatThrownBy(() -> Reading.of(settings, "f.txt", "1,2,3,4\n"))
+        .hasMessageContaining("no delimiter splits");
   }
 
   @ParameterizedTest

@@ -1,31 +1,33 @@
 package dev.sluice.ingest.format;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.sluice.schemas.project.Dataset;
-import dev.sluice.ingest.origin.Found;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.ingest.origin.Origins;
-import java.io.OutputStream;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.project.ProjectFolder;
-import dev.sluice.schemas.error.RefusedException;
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-
+import dev.sluice.ingest.origin.Found;
+import dev.sluice.ingest.origin.Origins;
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.project.ProjectFolder;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FormatsTest {
   private static final String ONE = "mode: append, columns: {a: text}";
@@ -49,18 +51,23 @@ class FormatsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"f.csv|a", "f.jsonl|{\"a\":1}", "f.json|{\"a\":1}"})
+  @CsvSource(
+      delimiter = '|',
+      value = {"f.csv|a", "f.jsonl|{\"a\":1}", "f.json|{\"a\":1}"})
   void namesTheLineOfABadByte(String name, String line) {
     byte[] latin = ((line + "\r\n").repeat(30_000) + "{\"a\":\"Ås\"}\n").getBytes(ISO_8859_1);
 
     assertThatThrownBy(() -> Reading.of(ONE, name, latin))
         .isInstanceOf(RefusedException.class)
-        .hasMessageContaining(name + ", line 30001: the byte 0xC5 is not valid UTF-8; set read.encoding");
+        .hasMessageContaining(
+            name + ", line 30001: the byte 0xC5 is not valid UTF-8; set read.encoding");
   }
 
   @Test
   void decodesAsDeclaredUnlessTheFileIsMarkedAsUtf8() throws IOException {
-    assertThat(Reading.of(ONE + ", read: {encoding: utf-16}", "f.csv", "a\nÅs".getBytes(UTF_16)).rows())
+    assertThat(
+            Reading.of(ONE + ", read: {encoding: utf-16}", "f.csv", "a\nÅs".getBytes(UTF_16))
+                .rows())
         .containsExactly(List.of("Ås"));
     assertThatThrownBy(() -> Reading.of(ONE + ", read: {encoding: latin1}", "f.csv", "\uFEFFa\nÅs"))
         .hasMessageContaining("marked as UTF-8");
@@ -68,23 +75,73 @@ class FormatsTest {
 
   @Test
   void readsANameWithoutExtensionAsTheDatasetsOtherFiles() throws IOException {
-    assertThat(Reading.of(ONE + ", deliveries: ['in/*.jsonl.gz']", "stdin", "{\"a\":\"x\"}").rows()).containsExactly(List.of("x"));
+    assertThat(Reading.of(ONE + ", deliveries: ['in/*.jsonl.gz']", "stdin", "{\"a\":\"x\"}").rows())
+        .containsExactly(List.of("x"));
     assertThat(Reading.of(ONE, "stdin", "a\nx").rows()).containsExactly(List.of("x"));
-    assertThatThrownBy(() -> Reading.of(ONE, "f.xlsx", "")).hasMessageContaining("not supported by this release");
+    assertThatThrownBy(() -> Reading.of(ONE, "f.xlsx", ""))
+        .hasMessageContaining("not supported by this release");
   }
 
   @ParameterizedTest
   @CsvSource({"inspections, 4", "access-log, 2"})
   void readsEveryFileOfTheExamples(String example, int files) throws IOException {
-    Project project = ProjectFolder.read(Path.of(System.getProperty("sluice.root"), "examples", example), Map.of());
+    Project project =
+        ProjectFolder.read(
+            Path.of(System.getProperty("sluice.root"), "examples", example), Map.of());
     List<Reading> readings = new ArrayList<>();
     for (Dataset dataset : project.datasets()) {
-      for (Found found : Origins.list(project.directory(), dataset.deliveries().get(0), project.timeZone())) {
+      for (Found found :
+          Origins.list(project.directory(), dataset.deliveries().get(0), project.timeZone())) {
         readings.add(Reading.of(dataset, found.origin().name(), found.origin().open()));
       }
     }
 
-    assertThat(readings).hasSize(files).allMatch(reading -> !reading.rows().isEmpty() && reading.rejects().isEmpty());
+    assertThat(readings)
+        .hasSize(files)
+        .allMatch(reading -> !reading.rows().isEmpty() && reading.rejects().isEmpty());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    f.csv | | a,b/1,"x y"/2,z/
+    f.csv | header: false | 1;"x/y"/2;z/
+    f.jsonl | | {"a":1,"b":{"c":[2]}}/{"a":"x","b":null}
+    f.json | records: r | {"q":[{}],"r":[{"a":1,"b":{"c":[2]}},3]}
+    f.geojson | | {"crs":null,"features":[{"type":"Feature","properties":{"a":1},"geometry":{"crs":null}}]}
+    """)
+  void answersAnyDamageWithRowsOrARefusal(String name, String read, String clean)
+      throws IOException {
+    Dataset dataset =
+        Reading.dataset(
+            "mode: append, columns: {a: text, b: {type: geometry, from: [b.c, b]}}, read: {"
+                + Objects.toString(read, "")
+                + "}");
+    Random random = new Random(3);
+    String signs = "\"{}[],;: \r\n\\a1";
+    int refused = 0;
+    for (int round = 0; round < 1000; round++) {
+      StringBuilder text = new StringBuilder(clean.replace('/', '\n'));
+      for (int edits = random.nextInt(4); edits > 0; edits--) {
+        int at = random.nextInt(text.length());
+        text.replace(at, at + random.nextInt(3), "" + signs.charAt(random.nextInt(signs.length())));
+      }
+      try {
+        Reading reading =
+            Reading.of(dataset, name, new ByteArrayInputStream(text.toString().getBytes(UTF_8)));
+        Reading replay =
+            Reading.of(
+                Formats.reopen(reading.layout(), reading.rejects(), dataset, dataset.read()));
+        assertThat(replay.rejects()).as(text.toString()).isEqualTo(reading.rejects());
+      } catch (RefusedException e) {
+        assertThat(e).hasMessageStartingWith("Cannot read " + name + ", line ");
+        refused++;
+      }
+    }
+    assertThat(refused).isBetween(1, 900);
   }
 
   private static void gzip(String text, ByteArrayOutputStream out) throws IOException {

@@ -1,31 +1,37 @@
 package dev.sluice.ingest.format;
 
-import dev.sluice.schemas.project.Dataset;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Objects;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.schemas.row.Reject;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.assertj.core.api.Assertions.tuple;
+
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.row.Reject;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonTest {
   private static final String PLAIN = "mode: append, columns: {id: numeric, name: text}";
-  private static final String SHAPES = "mode: append, columns: {id: text, name: text, shape: geometry}";
+  private static final String SHAPES =
+      "mode: append, columns: {id: text, name: text, shape: geometry}";
   private static final String POINT = "{'type':'Point','coordinates':[1.10,2]}";
-  private static final String FEATURE = "{'type':'Feature','id':'f','properties':{'Name':'a'},'geometry':" + POINT + "}";
+  private static final String FEATURE =
+      "{'type':'Feature','id':'f','properties':{'Name':'a'},'geometry':" + POINT + "}";
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       f.json | | [{'id':1.10,'name':'a'}]
       f.json | | {'NAME':'a','Id':1.10,'more':[{}]}
       f.json | records: data.rows | {'rows':[1],'data':{'n':{},'rows':[{'id':1.10,'name':'a'}]},'z':1}
@@ -41,7 +47,8 @@ class JsonTest {
 
   @Test
   void followsPathsAndKeepsAbsentApartFromNull() throws IOException {
-    String settings = "mode: mutation, mutation_key: id, instruction: op, columns: {id: text, v: {type: jsonb, from: [a.b.0, c]}}";
+    String settings =
+        "mode: mutation, mutation_key: id, instruction: op, columns: {id: text, v: {type: jsonb, from: [a.b.0, c]}}";
     String lines =
         """
         {'id':'1','op':'x','a':{'B':[{'k': 1e400}]}}
@@ -53,7 +60,8 @@ class JsonTest {
 
     Reading reading = read(settings, "f.jsonl", lines);
 
-    assertThat(reading.rows()).extracting(row -> row.get(1))
+    assertThat(reading.rows())
+        .extracting(row -> row.get(1))
         .containsExactly("json:{\"k\": 1e400}", Reading.NULL, Reading.ABSENT, "json:true", "flat");
     assertThat(reading.notes()).containsExactly("Fields that are not loaded: 'other'.");
   }
@@ -61,23 +69,34 @@ class JsonTest {
   @Test
   void keepsTextAndLinesAcrossBuffers() throws IOException {
     List<String> names = new Random(2).ints(3000, 0, 300).mapToObj("é😀"::repeat).toList();
-    String json = names.stream().map(name -> "{'id':[1, {}],\r\n'name':'" + name + "'}").collect(joining(",\n", "[", "]"));
+    String json =
+        names.stream()
+            .map(name -> "{'id':[1, {}],\r\n'name':'" + name + "'}")
+            .collect(joining(",\n", "[", "]"));
 
     Reading reading = read(PLAIN, "f.json", json);
 
-    assertThat(reading.rows()).isEqualTo(names.stream().map(name -> List.of("json:[1, {}]", name)).toList());
-    assertThat(reading.lines()).isEqualTo(LongStream.range(0, 3000).map(i -> 2 * i + 1).boxed().toList());
+    assertThat(reading.rows())
+        .isEqualTo(names.stream().map(name -> List.of("json:[1, {}]", name)).toList());
+    assertThat(reading.lines())
+        .isEqualTo(LongStream.range(0, 3000).map(i -> 2 * i + 1).boxed().toList());
   }
 
   @Test
   void rejectsBadLinesAndReplaysThem() throws IOException {
-    List<String> bad = List.of("{'id':", "[1]", "{'id':1} {}", "{'id':1,'id':2}", "{'id':1,'name':'\\ud800'}");
+    List<String> bad =
+        List.of("{'id':", "[1]", "{'id':1} {}", "{'id':1,'id':2}", "{'id':1,'name':'\\ud800'}");
     Reading reading = read(PLAIN, "f.jsonl", String.join("\n", bad) + "\n\n{'id':1,'name':'a'}");
     Dataset today = Reading.dataset("mode: append, columns: {id: text}");
 
     assertThat(reading.lines()).containsExactly(7L);
-    assertThat(reading.rejects()).extracting(Reject::raw).isEqualTo(bad.stream().map(JsonTest::json).toList());
-    assertThat(Reading.of(Formats.reopen(reading.layout(), reading.rejects(), today, today.read())).lines()).containsExactly(5L);
+    assertThat(reading.rejects())
+        .extracting(Reject::raw)
+        .isEqualTo(bad.stream().map(JsonTest::json).toList());
+    assertThat(
+            Reading.of(Formats.reopen(reading.layout(), reading.rejects(), today, today.read()))
+                .lines())
+        .containsExactly(5L);
   }
 
   @Test
@@ -88,7 +107,11 @@ class JsonTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       | {'n':1,'data':{'rows':[{'id':1,'name':'a'}]}} | set read.records to 'data.rows'
       | [{'features':[{'id':1,'name':'a'}]}] | set read.records to '0.features'
       records: row | {'rows':[{'id':1}]} | nothing at read.records 'row'; to read the array in the document, set read.records to 'rows'
@@ -98,19 +121,26 @@ class JsonTest {
       | [{'id':1,'name':'a'}] x | not valid JSON
       """)
   void refusesADocumentThatDoesNotFit(String read, String json, String reason) {
-    assertThatThrownBy(() -> read(PLAIN + ", read: {" + Objects.toString(read, "") + "}", "f.json", json))
+    assertThatThrownBy(
+            () -> read(PLAIN + ", read: {" + Objects.toString(read, "") + "}", "f.json", json))
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll("f.json, line 1", reason);
   }
 
   @Test
   void refusesAnEndlessRecordAtTheLimit() {
-    assertThatThrownBy(() -> Reading.of(Reading.dataset(PLAIN), "f.json", Reading.endless("[\n{\"id\":\"", 'x')))
+    assertThatThrownBy(
+            () ->
+                Reading.of(Reading.dataset(PLAIN), "f.json", Reading.endless("[\n{\"id\":\"", 'x')))
         .hasMessageContaining("line 2: the record is larger than the limit of 16 MiB");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       f.geojson | @
       f.geojson | {'features':[@],'type':'FeatureCollection','crs':{'properties':{'name':'urn:ogc:def:crs:OGC:1.3:CRS84'}}}
       f.json | {'type':'FeatureCollection','crs':null,'features':[@]}
@@ -124,14 +154,20 @@ class JsonTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "{#,'features':[@]}", "{'features':[@],#}", "{'features':[{'type':'Feature',#,'geometry':null}]}",
-    "{'features':[{'type':'Feature','geometry':{'type':'Point',#}}]}", "{'type':'Point','coordinates':[1,2],#}"
-  })
+  @ValueSource(
+      strings = {
+        "{#,'features':[@]}",
+        "{'features':[@],#}",
+        "{'features':[{'type':'Feature',#,'geometry':null}]}",
+        "{'features':[{'type':'Feature','geometry':{'type':'Point',#}}]}",
+        "{'type':'Point','coordinates':[1,2],#}"
+      })
   void refusesAnotherCrsWhereverItStands(String json) {
-    String document = json.replace("@", FEATURE).replace("#", "'crs':{'properties':{'name':'EPSG:25833'}}");
+    String document =
+        json.replace("@", FEATURE).replace("#", "'crs':{'properties':{'name':'EPSG:25833'}}");
 
-    assertThatThrownBy(() -> read(SHAPES, "f.geojson", document)).hasMessageContaining("the crs 'EPSG:25833' is not supported");
+    assertThatThrownBy(() -> read(SHAPES, "f.geojson", document))
+        .hasMessageContaining("the crs 'EPSG:25833' is not supported");
   }
 
   private static Reading read(String settings, String name, String content) throws IOException {

@@ -1,37 +1,46 @@
 package dev.sluice.ingest.format;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import dev.sluice.schemas.row.CellKind;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.schemas.project.Dataset;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.sluice.schemas.row.Layout;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.sluice.schemas.project.ProjectFolder;
+import dev.sluice.schemas.row.CellKind;
+import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RawRowReader;
 import dev.sluice.schemas.row.RawRowWriter;
 import dev.sluice.schemas.row.Reject;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 
 /**
  * All that a source gave.
  *
  * @param rows the cells of each readable row, by column and then the instruction
  */
-record Reading(Layout layout, List<List<String>> rows, List<Long> lines, List<Reject> rejects, List<String> notes) {
+record Reading(
+    Layout layout,
+    List<List<String>> rows,
+    List<Long> lines,
+    List<Reject> rejects,
+    List<String> notes) {
   static final String ABSENT = "<absent>";
   static final String NULL = "<null>";
 
   /** Returns the dataset that the settings, as they stand in a YAML flow map, declare. */
   static Dataset dataset(String settings) throws IOException {
     Path folder = Files.createTempDirectory("project");
-    Path file = Files.writeString(folder.resolve("sluice.yaml"), "name: p\ndatasets: {d: {" + settings + "}}");
+    Path file =
+        Files.writeString(
+            folder.resolve("sluice.yaml"), "name: p\ndatasets: {d: {" + settings + "}}");
     try {
       return ProjectFolder.read(folder, Map.of()).dataset("d");
     } finally {
@@ -68,7 +77,9 @@ record Reading(Layout layout, List<List<String>> rows, List<Long> lines, List<Re
     if (layout.instructionCell() != Layout.LACKING) {
       cells.add(layout.instructionCell());
     }
-    Reading reading = new Reading(layout, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), source.notes());
+    Reading reading =
+        new Reading(
+            layout, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), source.notes());
     for (RawRowReader row = new RawRowReader(out.drain()); row.next(); ) {
       reading.add(row, cells);
     }
@@ -77,7 +88,7 @@ record Reading(Layout layout, List<List<String>> rows, List<Long> lines, List<Re
 
   /** Returns an input that repeats one character for ever after its start. */
   static InputStream endless(String start, char filler) {
-    return new java.io.SequenceInputStream(
+    return new SequenceInputStream(
         new ByteArrayInputStream(start.getBytes(UTF_8)),
         new InputStream() {
           @Override

@@ -1,24 +1,25 @@
 package dev.sluice.ingest.origin;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sluice.schemas.project.DeliveryEntry;
-import java.time.Duration;
-import dev.sluice.schemas.project.FilePattern;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.sluice.schemas.project.Periods;
-import dev.sluice.schemas.project.ReadSettings;
-import dev.sluice.schemas.error.RefusedException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.project.DeliveryEntry;
+import dev.sluice.schemas.project.FilePattern;
+import dev.sluice.schemas.project.Periods;
+import dev.sluice.schemas.project.ReadSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OriginsTest {
   @TempDir Path folder;
@@ -34,7 +35,14 @@ class OriginsTest {
 
   @Test
   void ordersNumbersByValueAndPassesOverHiddenAndLockFiles() throws IOException {
-    create("in/p10.csv", "in/p9.csv", "in/.p1.csv", "in/~$p9.csv", "in/#p9.csv#", "in/p9.csv~", "in/sub/p1.csv");
+    create(
+        "in/p10.csv",
+        "in/p9.csv",
+        "in/.p1.csv",
+        "in/~$p9.csv",
+        "in/#p9.csv#",
+        "in/p9.csv~",
+        "in/sub/p1.csv");
 
     assertThat(names("in/*")).containsExactly("p9.csv", "p10.csv");
   }
@@ -60,7 +68,8 @@ class OriginsTest {
 
   @Test
   void ordersByPeriodAndPassesOverNamesThatAreNone() throws IOException {
-    create("2024-M10.csv", "2024-Q1.csv", "initial.csv", "2023-06-20.csv", "expected-per-version.csv");
+    create(
+        "2024-M10.csv", "2024-Q1.csv", "initial.csv", "2023-06-20.csv", "expected-per-version.csv");
 
     assertThat(list("{period}.csv"))
         .extracting(found -> found.period().orElseThrow().name())
@@ -80,25 +89,33 @@ class OriginsTest {
   void readsThePeriodFromAName(String pattern, String file, String period) throws IOException {
     create(file);
 
-    assertThat(list(pattern)).extracting(Found::period).containsExactly(Optional.of(Periods.parse(period, ZoneOffset.UTC)));
+    assertThat(list(pattern))
+        .extracting(Found::period)
+        .containsExactly(Optional.of(Periods.parse(period, ZoneOffset.UTC)));
   }
 
   @ParameterizedTest
   @CsvSource({
-    "{period}.csv, 2024-13.csv", "{period}.csv, 2024_09.csv", "{period}.csv, Q1-2024.csv",
-    "{period:YYYYMM}.csv, 202413.csv", "{period:YYYYMM}.csv, 20249.csv"
+    "{period}.csv, 2024-13.csv",
+    "{period}.csv, 2024_09.csv",
+    "{period}.csv, Q1-2024.csv",
+    "{period:YYYYMM}.csv, 202413.csv",
+    "{period:YYYYMM}.csv, 20249.csv"
   })
   void refusesAMistypedPeriod(String pattern, String file) throws IOException {
     create(file);
 
-    assertThatThrownBy(() -> list(pattern)).isInstanceOf(RefusedException.class).hasMessageContaining(file);
+    assertThatThrownBy(() -> list(pattern))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining(file);
   }
 
   @Test
   void refusesTwoFilesForOnePeriod() throws IOException {
     create("2024-09.csv", "2024-M9.csv");
 
-    assertThatThrownBy(() -> list("{period}.csv")).hasMessageContainingAll("2024-09.csv", "2024-M9.csv");
+    assertThatThrownBy(() -> list("{period}.csv"))
+        .hasMessageContainingAll("2024-09.csv", "2024-M9.csv");
   }
 
   @Test
@@ -112,7 +129,9 @@ class OriginsTest {
     assertThat(origin.fingerprintAt(written)).isEmpty();
     assertThat(origin.fingerprintAt(later)).isPresent().isEqualTo(before);
 
-    Path other = Files.setLastModifiedTime(Files.writeString(folder.resolve("b"), "two"), Files.getLastModifiedTime(file));
+    Path other =
+        Files.setLastModifiedTime(
+            Files.writeString(folder.resolve("b"), "two"), Files.getLastModifiedTime(file));
     Files.delete(file);
     Files.move(other, file);
 
@@ -131,6 +150,9 @@ class OriginsTest {
   }
 
   private List<Found> list(String pattern) {
-    return Origins.list(folder, new DeliveryEntry(pattern, Optional.empty(), false, ReadSettings.DEFAULT), ZoneOffset.UTC);
+    return Origins.list(
+        folder,
+        new DeliveryEntry(pattern, Optional.empty(), false, ReadSettings.DEFAULT),
+        ZoneOffset.UTC);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.schemas.project;
 
+import dev.sluice.schemas.row.Normalizer;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +56,11 @@ final class ColumnSection {
                 texts(section, "values"),
                 section.text("pattern"),
                 section.flag("warn", false)));
-    return column;
+    return setting.locate(
+        () -> {
+          Normalizer.validate(column, zone);
+          return column;
+        });
   }
 
   private static List<String> texts(Section section, String key) {

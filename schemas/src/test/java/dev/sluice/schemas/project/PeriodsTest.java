@@ -1,13 +1,14 @@
 package dev.sluice.schemas.project;
 
-import dev.sluice.schemas.error.ConfigurationException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Instant;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.schemas.error.ConfigurationException;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PeriodsTest {
   private static final ZoneId OSLO = ZoneId.of("Europe/Oslo");
@@ -35,7 +36,8 @@ class PeriodsTest {
 
   @Test
   void startsTheInitialPeriodSinceAlways() {
-    assertThat(Periods.parse("Initial", OSLO)).isEqualTo(new Period("Initial", "initial", Micros.ALWAYS));
+    assertThat(Periods.parse("Initial", OSLO))
+        .isEqualTo(new Period("Initial", "initial", Micros.ALWAYS));
   }
 
   @ParameterizedTest

@@ -1,22 +1,22 @@
 package dev.sluice.schemas.project;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
 import dev.sluice.schemas.error.ConfigurationException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.time.ZoneId;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.assertj.core.api.Assertions.entry;
 
 class ProjectFolderTest {
   private static final String DATASETS = "datasets: {d: {mode: append, columns: {a: text}}}\n";
@@ -26,12 +26,15 @@ class ProjectFolderTest {
   @Test
   void takesScalarsAsWrittenAndKeepsTheirOrder() throws IOException {
     Column column =
-        dataset("mode: append, columns: {No: {type: text, values: [no, 010, 1.10, 2024-01-01, null], rename: {z: 1, a: , 00: ~}}}")
-            .columns().get(0);
+        dataset(
+                "mode: append, columns: {No: {type: text, values: [no, 010, 1.10, 2024-01-01, null], rename: {z: 1, a: , 00: ~}}}")
+            .columns()
+            .get(0);
 
     assertThat(column.name()).isEqualTo("No");
     assertThat(column.rules().values()).containsExactly("no", "010", "1.10", "2024-01-01", "null");
-    assertThat(column.cleaning().rename()).containsExactly(entry("z", "1"), entry("a", ""), entry("00", "~"));
+    assertThat(column.cleaning().rename())
+        .containsExactly(entry("z", "1"), entry("a", ""), entry("00", "~"));
   }
 
   @Test
@@ -60,10 +63,14 @@ class ProjectFolderTest {
     Project project = read("\uFEFF" + yaml.replace("\n", "\r\n"), Map.of("WORD", "$1"));
 
     assertThat(project.timeZone()).isEqualTo(ZoneId.of("Europe/Oslo"));
-    assertThat(project.kafka()).isEqualTo(new KafkaSettings(Optional.of("a:1,b:2"), Map.of("x", "$1${WORD}"), 2));
-    assertThat(project.datasets()).extracting(Dataset::key).containsExactly(List.of("id"), List.of("id", "at"));
+    assertThat(project.kafka())
+        .isEqualTo(new KafkaSettings(Optional.of("a:1,b:2"), Map.of("x", "$1${WORD}"), 2));
+    assertThat(project.datasets())
+        .extracting(Dataset::key)
+        .containsExactly(List.of("id"), List.of("id", "at"));
     Dataset first = project.dataset("first");
-    assertThat(first.instructions()).containsExactly(entry("U", Instruction.MUTATE), entry("D", Instruction.DELETE));
+    assertThat(first.instructions())
+        .containsExactly(entry("U", Instruction.MUTATE), entry("D", Instruction.DELETE));
     assertThat(first.deliveries().get(0).read())
         .extracting(ReadSettings::encoding, ReadSettings::maxErrors, ReadSettings::delimiter)
         .containsExactly("ISO-8859-1", 1000L, Optional.of("\t"));
@@ -72,7 +79,8 @@ class ProjectFolderTest {
   @Test
   void letsTheEnvironmentOverrideAddressesThatItCannotFill() throws IOException {
     Project project =
-        read("name: p\nkafka: ${UNSET}\npostgres: ${UNSET}\n" + DATASETS,
+        read(
+            "name: p\nkafka: ${UNSET}\npostgres: ${UNSET}\n" + DATASETS,
             Map.of("SLUICE_KAFKA", "k:1", "SLUICE_POSTGRES", "postgresql://db/x"));
 
     assertThat(project.kafka().bootstrapServers()).contains("k:1");
@@ -83,25 +91,38 @@ class ProjectFolderTest {
   void tellsAShareFromANumberOfRows() throws IOException {
     String base = "mode: replace, columns: {a: text}, ";
 
-    assertThat(dataset(base + "max_deletes: 80%").read().maxDeletes()).isEqualTo(new DeleteLimit.Share(0.8));
-    assertThat(dataset(base + "read: {max_deletes: 1.0}").read().maxDeletes()).isEqualTo(new DeleteLimit.Share(1));
-    assertThat(dataset(base + "max_deletes: 1, read: {header: no}").read().maxDeletes()).isEqualTo(new DeleteLimit.Count(1));
+    assertThat(dataset(base + "max_deletes: 80%").read().maxDeletes())
+        .isEqualTo(new DeleteLimit.Share(0.8));
+    assertThat(dataset(base + "read: {max_deletes: 1.0}").read().maxDeletes())
+        .isEqualTo(new DeleteLimit.Share(1));
+    assertThat(dataset(base + "max_deletes: 1, read: {header: no}").read().maxDeletes())
+        .isEqualTo(new DeleteLimit.Count(1));
   }
 
   @Test
   void namesTheFileLineAndKeyAndTheNearestKnownKey() {
-    assertThatThrownBy(() -> read("name: p\ndatasets:\n  d:\n    mode: append\n    colums: {a: text}\n", Map.of()))
+    assertThatThrownBy(
+            () ->
+                read(
+                    "name: p\ndatasets:\n  d:\n    mode: append\n    colums: {a: text}\n",
+                    Map.of()))
         .hasMessageStartingWith(
-            folder.resolve("sluice.yaml") + ", line 5, datasets.d.colums: Unknown key 'colums'. Did you mean 'columns'?");
+            folder.resolve("sluice.yaml")
+                + ", line 5, datasets.d.colums: Unknown key 'colums'. Did you mean 'columns'?");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       columns: {a: text} | 'mode' is missing
       mode: upsert, columns: {a: text} | one of append, replace, mutation
       mode: append, columns: {a: text, a: date} | already given on line 3
       mode: append, columns: {a: string} | the types are
       mode: append, columns: {a: } | has no type
+      mode: append, columns: {a: {type: integer, min: few}} | few
       mode: append, columns: {xmin: text} | every table has that column
       mode: append, columns: {ææææææææææææææææææææææææææææææææ: text} | 1 to 63 bytes
       mode: append, columns: {a: text, b: {type: text, was: a}} | Cannot rename
@@ -143,11 +164,14 @@ class ProjectFolderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "postgres: mysql://u:hunter2@h/d", "postgres: {password: hunter2}", "postgres: \"postgresql://u:hunter2@h",
-    "kafka: {properties: {p: *hunter2}}", "kafka: {properties: {p: !hunter2 }}", "kafka: {partitions: '${SECRET}'}",
-    "time_zone: ${SECRET}"
-  })
+  @ValueSource(
+      strings = {
+        "postgres: mysql://u:hunter2@h/d", "postgres: {password: hunter2}",
+            "postgres: \"postgresql://u:hunter2@h",
+        "kafka: {properties: {p: *hunter2}}", "kafka: {properties: {p: !hunter2 }}",
+            "kafka: {partitions: '${SECRET}'}",
+        "time_zone: ${SECRET}"
+      })
   void keepsSecretsOutOfMessages(String line) {
     assertThatThrownBy(() -> read("name: p\n" + DATASETS + line, Map.of("SECRET", "hunter2")))
         .isInstanceOf(ConfigurationException.class)
@@ -167,11 +191,16 @@ class ProjectFolderTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"d.sql, already named", "d_history.sql, kept for the dataset 'd'", "My Mart.sql, lower-case"})
+  @CsvSource({
+    "d.sql, already named",
+    "d_history.sql, kept for the dataset 'd'",
+    "My Mart.sql, lower-case"
+  })
   void refusesAMartWhoseNameIsTakenOrUnfit(String file, String reason) throws IOException {
     Files.writeString(Files.createDirectory(folder.resolve("marts")).resolve(file), "SELECT 1");
 
-    assertThatThrownBy(() -> read("name: p\n" + DATASETS, Map.of())).hasMessageContainingAll(file, reason);
+    assertThatThrownBy(() -> read("name: p\n" + DATASETS, Map.of()))
+        .hasMessageContainingAll(file, reason);
   }
 
   private Dataset dataset(String settings) throws IOException {
