@@ -68,9 +68,7 @@ final class FieldNames {
   }
 
   private static String essence(String name) {
-    String lower =
-        Normalizer.normalize(name, Normalizer.Form.NFKC)
-            .toLowerCase(Locale.ROOT);
+    String lower = Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
     StringBuilder essence = new StringBuilder(lower.length());
     for (int i = 0; i < lower.length(); i = lower.offsetByCodePoints(i, 1)) {
       int c = lower.codePointAt(i);

@@ -41,7 +41,9 @@ record JsonPart(JsonToken token, String text) {
   static String describe(JsonProcessingException failure) {
     return failure
         .getOriginalMessage()
-        .replaceFirst("(?s)[ :]*(\\((start marker|not recognized|for \\w+ starting)|enable `).*|, from `[^`]*`", "");
+        .replaceFirst(
+            "(?s)[ :]*(\\((start marker|not recognized|for \\w+ starting)|enable `).*|, from `[^`]*`",
+            "");
   }
 
   boolean isObject() {
