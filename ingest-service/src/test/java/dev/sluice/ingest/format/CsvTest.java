@@ -155,6 +155,12 @@ class CsvTest {
   }
 
   @Test
+  void refusesAHeaderOfTooManyFields() {
+    assertThatThrownBy(() -> Reading.of(PLACES, "f.csv", "x,".repeat(20_001)))
+        .hasMessageContaining("more than 20000 fields");
+  }
+
+  @Test
   void prefersExactNamesAndEarlierAlternatives() throws IOException {
     String settings =
         "mode: append, columns: {price: text, 'price %': {type: text, optional: true}, b: {type: text, from: [x, y, z]}, c: {type: text, was: z}}";

@@ -12,6 +12,7 @@ import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.schemas.project.ProjectFolder;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,6 +21,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -96,6 +99,49 @@ class FormatsTest {
     assertThat(readings)
         .hasSize(files)
         .allMatch(reading -> !reading.rows().isEmpty() && reading.rejects().isEmpty());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    f.csv | | a,b/1,"x y"/2,z/
+    f.csv | header: false | 1;"x/y"/2;z/
+    f.jsonl | | {"a":1,"b":{"c":[2]}}/{"a":"x","b":null}
+    f.json | records: r | {"q":[{}],"r":[{"a":1,"b":{"c":[2]}},3]}
+    f.geojson | | {"crs":null,"features":[{"type":"Feature","properties":{"a":1},"geometry":{"crs":null}}]}
+    """)
+  void answersAnyDamageWithRowsOrARefusal(String name, String read, String clean)
+      throws IOException {
+    Dataset dataset =
+        Reading.dataset(
+            "mode: append, columns: {a: text, b: {type: geometry, from: [b.c, b]}}, read: {"
+                + Objects.toString(read, "")
+                + "}");
+    Random random = new Random(3);
+    String signs = "\"{}[],;: \r\n\\a1";
+    int refused = 0;
+    for (int round = 0; round < 1000; round++) {
+      StringBuilder text = new StringBuilder(clean.replace('/', '\n'));
+      for (int edits = random.nextInt(4); edits > 0; edits--) {
+        int at = random.nextInt(text.length());
+        text.replace(at, at + random.nextInt(3), "" + signs.charAt(random.nextInt(signs.length())));
+      }
+      try {
+        Reading reading =
+            Reading.of(dataset, name, new ByteArrayInputStream(text.toString().getBytes(UTF_8)));
+        Reading replay =
+            Reading.of(
+                Formats.reopen(reading.layout(), reading.rejects(), dataset, dataset.read()));
+        assertThat(replay.rejects()).as(text.toString()).isEqualTo(reading.rejects());
+      } catch (RefusedException e) {
+        assertThat(e).hasMessageStartingWith("Cannot read " + name + ", line ");
+        refused++;
+      }
+    }
+    assertThat(refused).isBetween(1, 900);
   }
 
   private static void gzip(String text, ByteArrayOutputStream out) throws IOException {

@@ -13,6 +13,7 @@ import dev.sluice.schemas.row.Reject;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -87,7 +88,7 @@ record Reading(
 
   /** Returns an input that repeats one character for ever after its start. */
   static InputStream endless(String start, char filler) {
-    return new java.io.SequenceInputStream(
+    return new SequenceInputStream(
         new ByteArrayInputStream(start.getBytes(UTF_8)),
         new InputStream() {
           @Override

@@ -122,6 +122,7 @@ class ProjectFolderTest {
       mode: append, columns: {a: text, a: date} | already given on line 3
       mode: append, columns: {a: string} | the types are
       mode: append, columns: {a: } | has no type
+      mode: append, columns: {a: {type: integer, min: few}} | few
       mode: append, columns: {xmin: text} | every table has that column
       mode: append, columns: {ææææææææææææææææææææææææææææææææ: text} | 1 to 63 bytes
       mode: append, columns: {a: text, b: {type: text, was: a}} | Cannot rename
