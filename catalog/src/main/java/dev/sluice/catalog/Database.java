@@ -56,10 +56,12 @@ public final class Database {
       throw new UnreachableException(
           "Cannot connect to Postgres at %s: %s".formatted(address(), e.getMessage()), e);
     }
+    // Compiling a query anew for every batch takes longer than it saves, so JIT is off.
     session.query(
         """
         SELECT set_config('search_path', ? || ', ' || current_setting('search_path'), false),
                set_config('TimeZone', ?, false),
+               set_config('jit', 'off', false),
                set_config('default_transaction_isolation', 'read committed', false)""",
         row -> true,
         Names.quote(names.project()),

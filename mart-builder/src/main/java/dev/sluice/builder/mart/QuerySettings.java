@@ -20,9 +20,6 @@ final class QuerySettings {
             // As QueryText assumes when it looks for a second statement.
             "standard_conforming_strings",
             "on",
-            // Compiling a query anew for every batch takes longer than it saves.
-            "jit",
-            "off",
             // A sum of floats depends on the order of its rows, which these two would vary.
             "max_parallel_workers_per_gather",
             "0",
