@@ -9,10 +9,9 @@ import java.nio.file.Path;
 import java.util.OptionalInt;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.EligibleLeaderReplicasVersion;
 import org.apache.kafka.server.common.MetadataVersion;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ final class KafkaServer implements Server {
   private static final String CONTROLLER = "CONTROLLER";
 
   private final ServerHome home;
-  private @Nullable KafkaRaftServer broker;
+  private @Nullable KafkaNode node;
 
   KafkaServer(ServerHome home) {
     this.home = home;
@@ -33,8 +32,8 @@ final class KafkaServer implements Server {
     if (!Files.exists(home.data())) {
       format();
     }
-    broker = new KafkaRaftServer(new KafkaConfig(settings(port), false), Time.SYSTEM);
-    broker.startup();
+    node = new KafkaNode(new KafkaConfig(settings(port), false));
+    node.start();
     return Loopback.address(port);
   }
 
@@ -45,7 +44,7 @@ final class KafkaServer implements Server {
 
   @Override
   public void stop() {
-    requireNonNull(broker).shutdown();
+    requireNonNull(node).stop();
   }
 
   private void format() throws Exception {
@@ -56,6 +55,8 @@ final class KafkaServer implements Server {
         .setNodeId(NODE)
         .setClusterId(Uuid.randomUuid().toString())
         .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+        // It chooses among replicas after a crash, and there is only one.
+        .setFeatureLevel(EligibleLeaderReplicasVersion.FEATURE_NAME, (short) 0)
         .setControllerListenerName(CONTROLLER)
         .addDirectory(draft.toString())
         .setMetadataLogDirectory(draft.toString())

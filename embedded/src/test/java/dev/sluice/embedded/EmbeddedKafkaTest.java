@@ -12,21 +12,26 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(180)
 class EmbeddedKafkaTest {
   @Test
-  void keepsACommittedRecordThroughAKillAndAMove(@TempDir Path folder) throws Exception {
+  void finishesTheCommitsThatKillsInterruptEvenAfterAMove(@TempDir Path folder) throws Exception {
     Path before = folder.resolve("one, two/.sluice");
-    String servers;
-    try (Client client = Client.start(Service.KAFKA, before)) {
-      servers = client.address();
-      Clients.publish(servers, "orders", "first");
-      List<ProcessHandle> keeper = client.servers();
-      keeper.forEach(ProcessHandle::destroyForcibly);
-      keeper.forEach(process -> process.onExit().join());
+    List<String> topics = List.of("one", "two", "three");
+    String servers = "";
+    for (String topic : topics) {
+      try (Client client = Client.start(Service.KAFKA, before)) {
+        servers = client.address();
+        List<ProcessHandle> keeper = client.servers();
+        // A commit is acknowledged before its markers are written, so the kill often falls between.
+        Clients.publish(servers, topic, "in " + topic);
+        keeper.forEach(ProcessHandle::destroyForcibly);
+      }
     }
     Path after = Files.move(before, folder.resolve(".sluice"));
 
     try (EmbeddedKafka kafka = EmbeddedKafka.join(after)) {
       assertThat(kafka.bootstrapServers()).isEqualTo(servers);
-      assertThat(Clients.first(servers, "orders")).isEqualTo("first");
+      for (String topic : topics) {
+        assertThat(Clients.first(servers, topic)).isEqualTo("in " + topic);
+      }
     }
 
     assertThat(EmbeddedKafka.running(after)).isEmpty();

@@ -102,7 +102,8 @@ class EmbeddedPostgresTest {
   @Test
   void runsForRootWithoutUserNamespaces(@TempDir Path programs) throws Exception {
     assumeTrue(new UnixSystem().getUid() == 0, "Only root needs another account");
-    Files.createSymbolicLink(programs.resolve("unshare"), Path.of("/bin/false"));
+    Path forbidden = Files.writeString(programs.resolve("unshare"), "#!/bin/sh\nexit 1\n");
+    Files.setPosixFilePermissions(forbidden, PosixFilePermissions.fromString("rwx------"));
     List<String> under = List.of("env", "PATH=" + programs + ":" + System.getenv("PATH"));
 
     try (Client client = Client.start(Service.POSTGRES, state, under)) {
