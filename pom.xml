@@ -267,6 +267,13 @@
   </build>
 
   <profiles>
+    <!-- Apart from the default build, because the peers bring many dependencies. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- The formatter check and Error Prone on all code, NullAway on the source alone. -->
     <profile>
       <id>lint</id>
@@ -275,6 +282,9 @@
           <name>env.CI</name>
         </property>
       </activation>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
       <properties>
         <!-- Rows travel as byte arrays inside records, and their codecs write enums by position. -->
         <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone>

@@ -1,0 +1,97 @@
+package dev.sluice.benchmarks;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.postgresql.PGConnection;
+
+/** The one Postgres that every contender writes to. */
+final class Database implements AutoCloseable {
+  private final URI url;
+  private final Connection connection;
+
+  Database(String url) throws SQLException {
+    this.url = URI.create(url);
+    this.connection = DriverManager.getConnection(jdbcUrl(), user(), password());
+    for (String setting : List.of("fsync", "synchronous_commit")) {
+      if (!show(setting).equals("on")) {
+        throw new IllegalStateException("Cannot measure with " + setting + " off");
+      }
+    }
+  }
+
+  String jdbcUrl() {
+    return "jdbc:postgresql://" + url.getHost() + ":" + url.getPort() + url.getPath();
+  }
+
+  String user() {
+    return url.getUserInfo().split(":", 2)[0];
+  }
+
+  String password() {
+    return url.getUserInfo().split(":", 2)[1];
+  }
+
+  String show(String setting) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery("SHOW " + setting)) {
+      result.next();
+      return result.getString(1);
+    }
+  }
+
+  void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  void copy(Path file, String table) throws SQLException, IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      connection
+          .unwrap(PGConnection.class)
+          .getCopyAPI()
+          .copyIn(
+              "COPY %s (%s) FROM STDIN (FORMAT csv, HEADER)"
+                  .formatted(table, Row.eachColumn(Row.Column::name)),
+              in);
+    }
+  }
+
+  /** Finishes the work that a step left behind, so that the next is not charged for it. */
+  void settle() throws SQLException {
+    execute("VACUUM ANALYZE");
+    execute("CHECKPOINT");
+  }
+
+  void check(String relation, Digest expected) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(Digest.query(relation))) {
+      result.next();
+      Digest found =
+          new Digest(result.getLong(1), result.getBigDecimal(2).toBigInteger().longValue());
+      if (!found.equals(expected)) {
+        throw new IllegalStateException(
+            "Wrong rows in %s: expected %s, found %s".formatted(relation, expected, found));
+      }
+    }
+  }
+
+  void checkHistory(String history, Digest current, Digest closed) throws SQLException {
+    check(history + " WHERE _valid_to IS NULL", current);
+    check(history + " WHERE _valid_to IS NOT NULL", closed);
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

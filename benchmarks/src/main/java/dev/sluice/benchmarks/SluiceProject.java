@@ -1,0 +1,125 @@
+package dev.sluice.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A project folder with a dataset for each round, used through the launcher alone. */
+final class SluiceProject implements AutoCloseable {
+  static final String SCHEMA = "bench";
+
+  /** The launcher may have to build first. */
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+  private final Path launcher;
+  private final Path directory;
+  private final Map<String, String> environment;
+  private @Nullable Process server;
+
+  SluiceProject(Path launcher, Path directory, Map<String, String> environment) {
+    this.launcher = launcher;
+    this.directory = directory;
+    this.environment = environment;
+  }
+
+  static String dataset(int round) {
+    return "round_" + round;
+  }
+
+  /** Defines rounds 0 to {@code lastRound}, and returns once the services are ready. */
+  void serve(int lastRound) throws IOException, InterruptedException {
+    StringBuilder yaml = new StringBuilder("name: " + SCHEMA + "\ndatasets:\n");
+    for (int round = 0; round <= lastRound; round++) {
+      yaml.append(
+          "  %s: {mode: replace, mutation_key: [id], columns: {%s}}\n"
+              .formatted(
+                  dataset(round),
+                  Row.eachColumn(column -> " %s: '%s'".formatted(column.name(), column.type()))));
+    }
+    Files.createDirectories(directory);
+    Files.writeString(directory.resolve("sluice.yaml"), yaml);
+
+    String address = "127.0.0.1:" + freePort();
+    server = start("serve", "--listen", address);
+    HttpClient client = HttpClient.newHttpClient();
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (!isReady(client, address)) {
+      if (!server.isAlive() || Instant.now().isAfter(deadline)) {
+        throw failure("serve", "did not become ready");
+      }
+      Thread.sleep(100);
+    }
+  }
+
+  /** Runs a command to its end. */
+  void run(String command, String... arguments) throws IOException, InterruptedException {
+    int exitCode = start(command, arguments).waitFor();
+    if (exitCode != 0) {
+      throw failure(command, "ended with code " + exitCode);
+    }
+    if (!requireNonNull(server).isAlive()) {
+      throw failure("serve", "ended during " + command);
+    }
+  }
+
+  private Process start(String command, String... arguments) throws IOException {
+    List<String> line = new ArrayList<>(List.of(launcher.toString(), command));
+    line.addAll(List.of(arguments));
+    line.addAll(List.of("-p", directory.toString()));
+    ProcessBuilder builder =
+        new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(log(command).toFile());
+    builder.environment().putAll(environment);
+    return builder.start();
+  }
+
+  private Path log(String command) {
+    return directory.resolve(command + ".log");
+  }
+
+  private IllegalStateException failure(String command, String what) throws IOException {
+    return new IllegalStateException(
+        "sluice %s %s:%n%s".formatted(command, what, Files.readString(log(command))));
+  }
+
+  private static boolean isReady(HttpClient client, String address) throws InterruptedException {
+    HttpRequest probe =
+        HttpRequest.newBuilder(URI.create("http://" + address + "/health/ready"))
+            .timeout(Duration.ofSeconds(10))
+            .build();
+    try {
+      return client.send(probe, BodyHandlers.discarding()).statusCode() == 200;
+    } catch (IOException notListeningYet) {
+      return false;
+    }
+  }
+
+  private static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (server != null) {
+      server.destroy();
+      server.onExit().completeOnTimeout(server, 1, TimeUnit.MINUTES).join();
+      server.destroyForcibly();
+    }
+  }
+}
