@@ -76,6 +76,11 @@ final class KeeperLauncher {
     List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", DETACH, "sluice-keeper"));
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(home.service().javaOptions());
+    // The launcher's class-data archive, which holds the servers' classes too.
+    String archive = System.getProperty("sluice.archive");
+    if (archive != null) {
+      command.add("-XX:SharedArchiveFile=" + archive);
+    }
     command.addAll(
         List.of(
             "-XX:+ExitOnOutOfMemoryError",

@@ -5,7 +5,7 @@ import java.util.List;
 /** The kinds of server, and what their keepers' JVMs need. */
 enum Service {
   POSTGRES("Postgres", "-Xmx128m -XX:+UseSerialGC -XX:TieredStopAtLevel=1"),
-  // Checksums are intrinsics in the quick compiler too, and the broker does little else per byte.
+  // The broker does little per byte, so the optimizing compiler costs more time than it saves.
   KAFKA("Kafka", "-Xms256m -Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1");
 
   private final String title;

@@ -1,0 +1,1 @@
+SELECT city, sum(amount) AS amount FROM orders GROUP BY city
