@@ -27,7 +27,7 @@ public final class Main {
         new Terminal(
             new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
             new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
-            System.console() != null);
+            Boolean.getBoolean("sluice.terminal"));
     System.exit(Sluice.execute(terminal, System.getenv(), arguments));
   }
 

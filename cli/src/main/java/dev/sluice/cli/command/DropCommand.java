@@ -1,5 +1,7 @@
 package dev.sluice.cli.command;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.builder.table.Tables;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
@@ -7,7 +9,10 @@ import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Project;
-import java.io.Console;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,9 +46,11 @@ final class DropCommand extends ProjectCommand {
   }
 
   private @Nullable String ask() {
-    Console console = System.console();
-    return console == null
-        ? null
-        : console.readLine("This deletes %s with all its history. Type its name to go on: ", name);
+    sluice.terminal.note("This deletes " + name + " with all its history. Type its name to go on:");
+    try {
+      return new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -30,7 +30,7 @@ final class SequencerState {
   }
 
   void put(Lane lane) {
-    put("lane/" + lane.definition().dataset(), lane);
+    write("lane/" + lane.definition().dataset(), lane);
   }
 
   /** Returns a dataset's deliveries in order of arrival, other than those that were refused. */
@@ -43,7 +43,7 @@ final class SequencerState {
   }
 
   void put(String dataset, Delivery delivery) {
-    put(name(dataset, delivery), delivery);
+    write(name(dataset, delivery), delivery);
   }
 
   void replaceDeliveries(String dataset, List<Delivery> deliveries) {
@@ -56,7 +56,7 @@ final class SequencerState {
   }
 
   void put(BatchRecord.Begin begin) {
-    put("begin/" + begin.batch(), begin);
+    write("begin/" + begin.batch(), begin);
   }
 
   Optional<Progress> progress(UUID batch) {
@@ -64,7 +64,7 @@ final class SequencerState {
   }
 
   void put(UUID batch, Progress progress) {
-    put("progress/" + batch, progress);
+    write("progress/" + batch, progress);
   }
 
   Map<UUID, Progress> underWay() {
@@ -86,7 +86,7 @@ final class SequencerState {
         .map(value -> Envelope.open(value, type).header());
   }
 
-  private void put(String name, Object value) {
+  private void write(String name, Object value) {
     store.put(key(name), Envelope.seal(value));
   }
 
