@@ -44,8 +44,8 @@ public final class TextTable implements AdHocQuery.Results {
                   row.stream()
                       .map(
                           cell ->
-                              cell instanceof Number
-                                  ? String.format(Locale.ROOT, "%,d", cell)
+                              cell instanceof Number number
+                                  ? String.format(Locale.ROOT, "%,d", number.longValue())
                                   : cell.toString())
                       .toList()));
       table.end();

@@ -3,10 +3,16 @@ package dev.sluice.schemas.codec;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Stores records as JSON. The names of their components are thereby part of a stored format. */
 public final class Json {
@@ -14,6 +20,7 @@ public final class Json {
       JsonMapper.builder()
           .addModule(new Jdk8Module())
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .annotationIntrospector(new SealedSubtypes())
           .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
           .build();
 
@@ -32,6 +39,17 @@ public final class Json {
       return MAPPER.readValue(json, type);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Takes the subtypes of a sealed interface from its own declaration. */
+  private static final class SealedSubtypes extends JacksonAnnotationIntrospector {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public @Nullable List<NamedType> findSubtypes(Annotated type) {
+      Class<?>[] permitted = type.getRawType().getPermittedSubclasses();
+      return permitted == null ? null : Arrays.stream(permitted).map(NamedType::new).toList();
     }
   }
 }
