@@ -33,6 +33,11 @@ public record Names(String project) {
     return table(dataset + "_history");
   }
 
+  /** Returns the name, without a schema, of a dataset's primary key and of its index. */
+  public String primaryKey(String dataset) {
+    return quote(dataset + "_pkey");
+  }
+
   public String asOf(String dataset) {
     return table(dataset + "_as_of");
   }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.builder.plan.Keyed;
 import dev.sluice.builder.plan.StagedRow;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,9 +17,16 @@ final class KeyedRows {
   /**
    * A step is planned at a few megabytes, and only a key with very many rows can take it this far.
    */
-  static final long MAX_BYTES = 128 << 20;
+  private static final long MAX_BYTES = 128 << 20;
 
   private static final int BYTES_PER_ROW = 112;
+
+  /** The low bits of a sort key hold a row's index, and the others the top of its hash. */
+  private static final long INDEX_MASK = (1L << 26) - 1;
+
+  private static final Comparator<StagedRow> BY_KEY_AND_LINE =
+      Comparator.<StagedRow, Keyed>comparing(row -> row, Keyed::compare)
+          .thenComparingLong(StagedRow::line);
 
   private final List<StagedRow> rows = new ArrayList<>();
   private long bytes;
@@ -34,12 +43,22 @@ final class KeyedRows {
 
   /** Returns the rows by key, and by line within a key. */
   List<StagedRow> inOrder() {
-    rows.sort(
-        (left, right) -> {
-          int byKey = Keyed.compare(left, right);
-          return byKey != 0 ? byKey : Long.compare(left.line(), right.line());
-        });
-    return rows;
+    // Sorting plain numbers is several times faster, and leaves only short runs to compare in full.
+    long[] order = new long[rows.size()];
+    Arrays.setAll(order, i -> (rows.get(i).hash() & ~INDEX_MASK) | i);
+    Arrays.sort(order);
+    StagedRow[] sorted = new StagedRow[order.length];
+    int runStart = 0;
+    for (int i = 0; i < order.length; i++) {
+      sorted[i] = rows.get((int) (order[i] & INDEX_MASK));
+      if (i + 1 == order.length || (order[i] ^ order[i + 1]) > INDEX_MASK) {
+        if (i > runStart) {
+          Arrays.sort(sorted, runStart, i + 1, BY_KEY_AND_LINE);
+        }
+        runStart = i + 1;
+      }
+    }
+    return Arrays.asList(sorted);
   }
 
   /** Returns the most frequent key if there were too many rows to hold. The check refuses those. */

@@ -37,7 +37,9 @@ final class Run<T extends Keyed> {
     while (standsOn(key)) {
       next++;
     }
-    return items.subList(from, next);
+    return next == from
+        ? List.of()
+        : next == from + 1 ? List.of(items.get(from)) : items.subList(from, next);
   }
 
   private boolean standsOn(Keyed key) {

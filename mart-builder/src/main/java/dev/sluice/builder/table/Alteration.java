@@ -112,6 +112,7 @@ final class Alteration {
       actions.add(
           "ALTER %s TYPE %s USING %s%s::%s"
               .formatted(column.quoted(), column.type(), column.quoted(), detour, column.type()));
+      widenObservations(id, before.fields().get(id).type() + detour + "::" + column.type());
     }
     new Dependents(
             session, table, ids.stream().map(id -> definition.fields().get(id).name()).toList())
@@ -126,6 +127,25 @@ final class Alteration {
               // A change of type discards the column's statistics.
               return session.execute("ANALYZE " + String.join(", ", objects.tables()));
             });
+  }
+
+  /** The ledger's observations hold cells as canonical text, which has to follow their type. */
+  private void widenObservations(int id, String casts) {
+    String value = "cell[%d]::%s".formatted(id + 1, casts);
+    String text =
+        definition.fields().get(id).type().kind() == ColumnType.Kind.TIMESTAMPTZ
+            ? "regexp_replace(("
+                + value
+                + " AT TIME ZONE 'UTC')::text, '([0-9])( BC|)$', E'\\\\1+00\\\\2')"
+            : value + "::text";
+    session.update(
+        """
+        UPDATE %s SET cells = (SELECT array_to_string(cell[:%d] || %s || cell[%d:], chr(9))
+                               FROM string_to_array(cells, chr(9)) cell)
+        WHERE dataset = ? AND split_part(cells, chr(9), %d) <> ALL (?)"""
+            .formatted(session.names().meta("observations"), id, text, id + 2, id + 1),
+        definition.dataset(),
+        new String[] {"", "\\N", "\\U"});
   }
 
   private List<Integer> changed(Definition before, Function<Field, ?> property) {

@@ -145,7 +145,7 @@ public final class DatasetObjects {
   }
 
   String primaryKey() {
-    return Names.quote(dataset + "_pkey");
+    return session.names().primaryKey(dataset);
   }
 
   List<TableColumn> columns() {

@@ -45,15 +45,11 @@ public sealed interface Plan {
       return changes;
     }
 
-    /** Tells whether rows now read or compare otherwise than the stream state has them. */
+    /** Tells whether rows now read otherwise than the stream state has them. */
     boolean outdatesStreamState() {
       return IntStream.range(0, before.fields().size())
           .anyMatch(
-              id -> {
-                Definition.Field old = before.fields().get(id);
-                Definition.Field field = definition.fields().get(id);
-                return !old.type().equals(field.type()) || old.tracked() != field.tracked();
-              });
+              id -> !before.fields().get(id).type().equals(definition.fields().get(id).type()));
     }
   }
 

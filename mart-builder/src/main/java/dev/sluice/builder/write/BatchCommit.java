@@ -54,6 +54,7 @@ final class BatchCommit {
     Optional<Receipt> receipt =
         receipts.find(plan.batch()).isPresent() ? Optional.empty() : Optional.of(commit(entry));
     feed.drain(change -> {});
+    entry.ifPresent(found -> new DeferredKey(session, dataset).restore(found.definition()));
     receipt.ifPresent(issued -> receipts.issue(plan.batch(), issued));
     return receipt;
   }
@@ -89,6 +90,7 @@ final class BatchCommit {
         .ifPresent(old -> deliveries.withdraw(dataset, old.id(), action.withdrawnAs()));
     Receipt receipt = record(action, counts);
     if (!(action instanceof Action.Refuse)) {
+      new DeferredKey(session, dataset).restore(entry.definition()); // Marts may group by the key.
       new Marts(session).refresh(Set.of(dataset));
     }
     return receipt;

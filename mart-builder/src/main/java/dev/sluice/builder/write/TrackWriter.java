@@ -113,6 +113,7 @@ public final class TrackWriter implements AutoCloseable {
     }
     Instant start = Instant.now();
     try {
+      new DeferredKey(session, lane.dataset).dropBefore(plan);
       BatchCommit commit = new BatchCommit(session, plan, feed);
       Optional<Receipt> receipt =
           session.atomically(

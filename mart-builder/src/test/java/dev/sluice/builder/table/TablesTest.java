@@ -77,17 +77,17 @@ class TablesTest extends ProjectFixture {
   }
 
   @Test
-  void startsAGenerationOnlyForAChangeOfTypeOrTracking() {
+  void startsAGenerationOnlyForAChangeOfType() {
     List<Long> generations = new ArrayList<>();
     for (String column :
-        List.of("v:integer", "w:integer:was=v", "w:bigint", "w:bigint:untracked")) {
+        List.of("v:integer", "w:integer:was=v", "w:bigint")) {
       keyed("id:integer", column);
       declare();
       generations.add(new Datasets(session).find("d").orElseThrow().generation());
     }
 
     assertThat(generations.get(1)).isEqualTo(generations.get(0));
-    assertThat(generations.subList(1, 4)).isSorted().doesNotHaveDuplicates();
+    assertThat(generations.subList(1, 3)).isSorted().doesNotHaveDuplicates();
   }
 
   @Test

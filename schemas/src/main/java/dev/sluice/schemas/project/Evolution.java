@@ -56,9 +56,6 @@ public final class Evolution {
         changes.add(
             subject + (field.listed() ? " listed again" : " no longer listed; its data stays"));
       }
-      if (old.tracked() != field.tracked()) {
-        changes.add(subject + (field.tracked() ? " now tracked" : " no longer tracked"));
-      }
     }
     return changes;
   }
@@ -134,6 +131,12 @@ public final class Evolution {
                   field.type(),
                   column.type(),
                   current.dataset()));
+    }
+    if (field.tracked() != column.track()) {
+      throw needsNewDataset(
+          "'track' of the column '" + column.name() + "'",
+          "" + field.tracked(),
+          "" + column.track());
     }
     return new Field(column.name(), column.type(), true, column.track(), field.postgis());
   }
