@@ -64,7 +64,7 @@ public final class StreamsApplication implements AutoCloseable {
         Math.max(
             1, Math.min(epoch.keyPartitions(), Runtime.getRuntime().availableProcessors() / 2)));
     // The stages ask for a commit whenever somebody waits for one.
-    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 400);
+    settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 250);
     settings.put(StreamsConfig.POLL_MS_CONFIG, 20);
 
     // Only the holder of the builder's lock runs, so it can take its predecessor's place in the

@@ -16,6 +16,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -24,6 +25,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a track's partitions of {@code changes}, one whole batch at a time. */
 final class ChangeFeed implements AutoCloseable {
@@ -37,10 +39,25 @@ final class ChangeFeed implements AutoCloseable {
     final TopicPartition partition;
     final Deque<ConsumerRecord<byte[], byte[]>> unread = new ArrayDeque<>();
     long nextOffset;
-    boolean inBatch;
+
+    /** The open batch, until this partition has reached its end. */
+    @Nullable UUID batch;
 
     Part(TopicPartition partition) {
       this.partition = partition;
+    }
+
+    /** Returns the plan of a record that must begin a batch: the open one, if there is one. */
+    Plan opening(Envelope<ChangeRecord> record) {
+      if (record.header() instanceof ChangeRecord.Open open
+          && (batch == null || batch.equals(open.plan().batch()))) {
+        return open.plan();
+      }
+      throw new IllegalStateException(
+          "The key partitions disagree on the batch in "
+              + partition
+              + " near offset "
+              + nextOffset);
     }
 
     Envelope<ChangeRecord> take() {
@@ -79,34 +96,26 @@ final class ChangeFeed implements AutoCloseable {
   void seek(Map<TopicPartition, Long> positions) {
     for (Part part : parts) {
       part.unread.clear();
-      part.inBatch = false;
+      part.batch = null;
       part.nextOffset = requireNonNull(positions.get(part.partition));
       consumer.seek(part.partition, part.nextOffset);
     }
   }
 
-  /** Waits briefly for the next batch, and opens it once every key partition has begun it. */
+  /** Waits briefly for the next batch, and opens it as soon as one key partition has begun it. */
   Optional<Plan> open() {
-    if (parts.stream().anyMatch(part -> part.unread.isEmpty())) {
+    if (parts.stream().allMatch(part -> part.unread.isEmpty())) {
       poll();
     }
-    if (parts.stream().anyMatch(part -> part.unread.isEmpty())) {
-      return Optional.empty();
-    }
-    Plan plan = null;
-    for (Part part : parts) {
-      if (!(part.take().header() instanceof ChangeRecord.Open open)
-          || (plan != null && !plan.batch().equals(open.plan().batch()))) {
-        throw new IllegalStateException(
-            "The key partitions disagree on the batch at "
-                + part.partition
-                + ", offset "
-                + (part.nextOffset - 1));
-      }
-      plan = open.plan();
-      part.inBatch = true;
-    }
-    return Optional.ofNullable(plan);
+    Optional<Plan> plan =
+        parts.stream()
+            .filter(part -> !part.unread.isEmpty())
+            .findFirst()
+            .map(
+                part ->
+                    part.opening(Envelope.open(part.unread.element().value(), ChangeRecord.class)));
+    plan.ifPresent(opened -> parts.forEach(part -> part.batch = opened.batch()));
+    return plan;
   }
 
   /** Hands over what is left of the open batch's changes, and returns their counts. */
@@ -114,17 +123,20 @@ final class ChangeFeed implements AutoCloseable {
     Counts counts = Counts.NONE;
     while (true) {
       for (Part part : parts) {
-        while (part.inBatch && !part.unread.isEmpty()) {
+        while (part.batch != null && !part.unread.isEmpty()) {
           Envelope<ChangeRecord> record = part.take();
-          ChangeRecord.Changes changes = (ChangeRecord.Changes) record.header();
-          part.inBatch = !changes.last();
+          if (!(record.header() instanceof ChangeRecord.Changes changes)) {
+            part.opening(record);
+            continue;
+          }
+          part.batch = changes.last() ? null : part.batch;
           counts = counts.plus(changes.counts());
           for (ByteReader in = new ByteReader(record.body()); in.hasMore(); ) {
             action.accept(Change.read(in));
           }
         }
       }
-      if (parts.stream().noneMatch(part -> part.inBatch)) {
+      if (parts.stream().noneMatch(part -> part.batch != null)) {
         return counts;
       }
       poll();

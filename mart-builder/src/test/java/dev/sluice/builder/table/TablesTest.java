@@ -79,8 +79,7 @@ class TablesTest extends ProjectFixture {
   @Test
   void startsAGenerationOnlyForAChangeOfType() {
     List<Long> generations = new ArrayList<>();
-    for (String column :
-        List.of("v:integer", "w:integer:was=v", "w:bigint")) {
+    for (String column : List.of("v:integer", "w:integer:was=v", "w:bigint")) {
       keyed("id:integer", column);
       declare();
       generations.add(new Datasets(session).find("d").orElseThrow().generation());
