@@ -26,4 +26,27 @@
       <artifactId>commons-compress</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>share-test-data-lookup</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- Maven resolves this jar even in a build without tests, where an empty one will do. -->
+              <skip>false</skip>
+              <includes>
+                <include>**/SharedData.class</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -2,6 +2,10 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.sluice.builder.MartBuilder;
+import dev.sluice.catalog.kafka.Cluster;
+import java.time.Duration;
 import dev.sluice.catalog.Database;
 import dev.sluice.cli.command.Sluice;
 import dev.sluice.cli.output.Terminal;
@@ -146,16 +150,37 @@ public final class TestProject implements AutoCloseable {
    * are quick.
    */
   public TestProject serving() {
-    Workshop workshop =
-        new Workshop(
-            project(),
-            new Terminal(
-                new PrintWriter(Writer.nullWriter()), new PrintWriter(Writer.nullWriter()), false),
-            new SimpleMeterRegistry());
-    running.push(workshop);
-    workshop.declare();
-    workshop.courier().catchUp(project().datasets().stream().map(Dataset::name).toList());
+    return serving(MartBuilder.SILENCE);
+  }
+
+  /** The same, with a builder that gives up on a sender after so much silence. */
+  public TestProject serving(Duration silence) {
+    PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+    SimpleMeterRegistry registry = new SimpleMeterRegistry();
+    try (Workshop workshop =
+        new Workshop(project(), new Terminal(nowhere, nowhere, false), registry)) {
+      workshop.declare();
+      Cluster cluster = new Cluster(environment.get("SLUICE_KAFKA"), Map.of());
+      running.push(cluster);
+      MartBuilder builder =
+          new MartBuilder(
+              new MartBuilder.Setup(
+                  database(), cluster, directory.resolve(".sluice/streams"), silence, registry));
+      running.push(builder);
+      workshop
+          .courier(builder::checkHealth)
+          .catchUp(project().datasets().stream().map(Dataset::name).toList());
+    }
     return this;
+  }
+
+  /** Returns what the spawned processes have printed so far. */
+  public String processLog() {
+    try {
+      return new String(Files.readAllBytes(directory.resolve("process.log")), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
