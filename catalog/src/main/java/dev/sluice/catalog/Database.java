@@ -10,11 +10,24 @@ import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Properties;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.postgresql.Driver;
 
 /** A project's place in Postgres. */
 public final class Database {
   private static final String SCHEME = "postgres(ql)?://.*";
+
+  private static final Pattern OPTIONS = Pattern.compile("\\?\\w+=");
+
+  /** The driver logs a URL that it cannot read, password and all. */
+  private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
+
+  static {
+    DRIVER_LOG.setLevel(Level.OFF);
+  }
 
   private final String url;
   private final Properties properties = new Properties();
@@ -29,7 +42,7 @@ public final class Database {
     properties.setProperty("tcpKeepAlive", "true");
     properties.setProperty("loginTimeout", "15");
     url = address.matches(SCHEME) ? toJdbc(address) : address;
-    if (!new Driver().acceptsURL(url)) {
+    if (url.matches("[^?]*@.*") || !new Driver().acceptsURL(url)) {
       // The address is left out, since it may hold a password.
       throw new ConfigurationException(
           "Cannot read the address of Postgres: write it as postgresql://user:password@host:port/database");
@@ -82,8 +95,9 @@ public final class Database {
   /** The driver takes the user and password as properties only, not in front of the host. */
   private String toJdbc(String address) {
     String rest = address.substring(address.indexOf("//") + 2);
-    int query = rest.indexOf('?');
-    int at = rest.lastIndexOf('@', query < 0 ? rest.length() : query);
+    // People leave an @ or a ? in a password unescaped, and an @ in an option too.
+    Matcher options = OPTIONS.matcher(rest);
+    int at = rest.lastIndexOf('@', options.find() ? options.start() : rest.length());
     if (at >= 0) {
       String[] login = rest.substring(0, at).split(":", 2);
       properties.setProperty("user", decode(login[0]));
