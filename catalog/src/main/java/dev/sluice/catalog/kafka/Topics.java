@@ -162,6 +162,10 @@ public final class Topics {
         "-1",
         TopicConfig.SEGMENT_BYTES_CONFIG,
         Integer.toString(64 << 20),
+        // Staged rows are deleted by a few small records, which would never make a log dirty
+        // enough.
+        TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG,
+        Long.toString(topic == Topic.STAGING ? 60_000 : Long.MAX_VALUE),
         TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
         Integer.toString(Cluster.MAX_RECORD_BYTES),
         TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG,

@@ -2,33 +2,48 @@ package dev.sluice.builder.store;
 
 import dev.sluice.builder.history.Observation;
 import dev.sluice.builder.history.Stamp;
+import dev.sluice.builder.plan.HashRange;
 import dev.sluice.builder.plan.Keyed;
 import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** The observations of one dataset's keys, one to an entry, other than those in their heads. */
 public final class PastObservations {
   private static final Observation.Kind[] KINDS = Observation.Kind.values();
   private static final int STAMP_BYTES = 3 * Long.BYTES;
+  private static final int READ_AHEAD_BYTES = 32 << 10;
 
   private final SortedBytes store;
   private final long generation;
+
+  /** All entries between two keys, as they were before the keys among them were revised. */
+  private final NavigableMap<byte[], byte[]> ahead = new TreeMap<>(Arrays::compareUnsigned);
+
+  private byte[] aheadFrom = {};
+  private byte[] aheadTo = {};
 
   public PastObservations(SortedBytes store, long generation) {
     this.store = store;
     this.generation = generation;
   }
 
-  /** Returns all that is stored about a key, in order. */
+  /**
+   * Returns all that is stored about a key, in order. Not for a key that this object has changed.
+   */
   public List<Observation> allOf(Head head) {
     List<Observation> all = new ArrayList<>();
     if (head.past() != null) {
-      store.forEach(
-          prefix(head).put(0).toArray(),
-          prefix(head).put(1).toArray(),
-          (key, value) -> all.add(read(key, value)));
+      byte[] from = prefix(head).put(0).toArray();
+      byte[] to = prefix(head).put(1).toArray();
+      if (Arrays.compareUnsigned(from, aheadFrom) < 0 || Arrays.compareUnsigned(to, aheadTo) > 0) {
+        readAhead(from, to);
+      }
+      ahead.subMap(from, to).forEach((key, value) -> all.add(read(key, value)));
     }
     if (head.current() != null) {
       all.add(head.current().opener());
@@ -48,6 +63,26 @@ public final class PastObservations {
 
   public void remove(Keyed key, Observation observation) {
     store.remove(key(key, observation.stamp()));
+  }
+
+  /** A seek costs as much as reading hundreds of entries, and keys are asked for in order. */
+  private void readAhead(byte[] from, byte[] atLeastTo) {
+    ahead.clear();
+    aheadFrom = from;
+    aheadTo = Area.PAST.key(generation, HashRange.ALL.to()).toArray();
+    long[] bytes = {0};
+    store.scan(
+        from,
+        aheadTo,
+        (key, value) -> {
+          if (bytes[0] >= READ_AHEAD_BYTES && Arrays.compareUnsigned(key, atLeastTo) >= 0) {
+            aheadTo = key;
+            return false;
+          }
+          bytes[0] += key.length + value.length;
+          ahead.put(key, value);
+          return true;
+        });
   }
 
   private static Observation read(byte[] key, byte[] value) {

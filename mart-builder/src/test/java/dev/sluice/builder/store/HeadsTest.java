@@ -13,6 +13,7 @@ import dev.sluice.builder.plan.Keyed;
 import dev.sluice.builder.plan.StagedRow;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Micros;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,30 @@ class HeadsTest {
     heads.reviseAll(
         HashRange.ALL, rows(Map.of("k1", "y", "k2", "y"), 62, HashRange.ALL), HeadsTest::overwrite);
     assertThat(store.writes).isEqualTo(2);
+  }
+
+  @Test
+  void thePastOfManyKeysIsReadWithFewSeeks() {
+    List<StagedRow> keys =
+        rows(
+            IntStream.range(0, 5000).boxed().collect(toMap(i -> "k" + i, i -> "x")),
+            11,
+            HashRange.ALL);
+    PastObservations past = new PastObservations(store, 5);
+    for (StagedRow key : keys) {
+      for (long time = 3; time > 0; time--) {
+        past.add(
+            key, new Observation(new Stamp(time, 1, 0), Observation.Kind.PUT, key.key(), true));
+      }
+    }
+
+    for (StagedRow key : keys) {
+      List<Observation> all =
+          past.allOf(new Head(key.hash(), key.key(), null, new Head.Past(3, 1)));
+      assertThat(all).map(observation -> observation.stamp().time()).containsExactly(1L, 2L, 3L);
+      assertThat(all).allMatch(observation -> Arrays.equals(observation.cells(), key.key()));
+    }
+    assertThat(store.seeks).isLessThan(keys.size() / 5);
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.util.function.BiPredicate;
 final class MemoryStore implements SortedBytes {
   final NavigableMap<byte[], byte[]> entries = new TreeMap<>(Arrays::compareUnsigned);
   int writes;
+  int seeks;
 
   @Override
   public byte[] get(byte[] key) {
@@ -31,6 +32,7 @@ final class MemoryStore implements SortedBytes {
 
   @Override
   public void scan(byte[] from, byte[] to, BiPredicate<byte[], byte[]> visitor) {
+    seeks++;
     for (var entry : entries.subMap(from, to).entrySet()) {
       if (!visitor.test(entry.getKey(), entry.getValue())) {
         return;
