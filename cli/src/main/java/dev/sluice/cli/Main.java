@@ -8,6 +8,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.logging.LogManager;
 
 /** The {@code sluice} program. */
 public final class Main {
@@ -23,6 +24,8 @@ public final class Main {
     logging("showDateTime", Boolean.toString(debug));
     logging("showThreadName", Boolean.toString(debug));
     logging("showLogName", Boolean.toString(debug));
+    // The Postgres driver logs there what it cannot parse of an address, which may be a password.
+    LogManager.getLogManager().reset();
     Terminal terminal =
         new Terminal(
             new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),

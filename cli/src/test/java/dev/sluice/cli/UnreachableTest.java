@@ -47,6 +47,14 @@ class UnreachableTest {
   }
 
   @Test
+  void noPartOfAMistypedAddressIsPrinted() throws InterruptedException {
+    project.environment.put("SLUICE_POSTGRES", "postgresql://app:secret?x@" + address + "/db");
+
+    assertThat(project.spawn("status").waitFor()).isEqualTo(2);
+    assertThat(project.processLog()).contains("postgresql://user:password@").doesNotContain("secret");
+  }
+
+  @Test
   void kafkaIsNamed() {
     project.environment.put("SLUICE_KAFKA", address);
 
