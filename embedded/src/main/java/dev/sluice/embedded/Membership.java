@@ -1,5 +1,8 @@
 package dev.sluice.embedded;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
 import dev.sluice.embedded.LockFile.Lock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,11 +18,15 @@ import org.jspecify.annotations.Nullable;
 final class Membership {
   private static final Map<ServerHome, Membership> ALL = new ConcurrentHashMap<>();
 
+  private static final long WATCH_INTERVAL_MILLIS = 500;
+
   private final ServerHome home;
   private final Set<Hold> holds = new HashSet<>();
 
   /** Open while there are holds. */
   private @Nullable LockFile locks;
+
+  private boolean watched;
 
   /** One caller's claim on the server. Releasing it twice is harmless. */
   final class Hold {
@@ -103,10 +110,33 @@ final class Membership {
           });
       Hold hold = new Hold(Files.readString(home.address()));
       holds.add(hold);
+      watch();
       return hold;
     } finally {
       file.release(Lock.DOOR);
       closeIfUnused(file);
+    }
+  }
+
+  /** Starts the server again if it is killed while this process holds it. */
+  private void watch() {
+    if (!watched) {
+      watched = true;
+      CompletableFuture.delayedExecutor(WATCH_INTERVAL_MILLIS, TimeUnit.MILLISECONDS).execute(this::revive);
+    }
+  }
+
+  private synchronized void revive() {
+    watched = false;
+    try {
+      if (!holds.isEmpty() && !open().isTaken(Lock.KEEPER)) {
+        add().release();
+      }
+    } catch (IOException | EmbeddedException e) {
+      return; // The next command tries again, and reports why the server does not start.
+    }
+    if (!holds.isEmpty()) {
+      watch();
     }
   }
 

@@ -146,6 +146,7 @@ class LifetimeTest {
           .filter(child -> child.info().command().orElse("").endsWith("sh"))
           .forEach(ProcessHandle::destroyForcibly);
       client.handle().children().forEach(ProcessHandle::destroyForcibly);
+      client.kill();
       await().until(() -> EmbeddedPostgres.running(state).isEmpty());
       ProcessHandle orphan = postmaster();
 

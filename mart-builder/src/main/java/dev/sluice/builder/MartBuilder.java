@@ -89,6 +89,10 @@ public final class MartBuilder implements AutoCloseable {
     while (closing.getCount() > 0) {
       try (Session session = setup.database().connect()) {
         if (awaitTurn(session)) {
+          if (failures.get() > 0) {
+            // The cause may be topics that no longer fit, and no command may come to notice.
+            new Epochs(session, setup.cluster()).repair(LOG::warn);
+          }
           Epochs.current(session).ifPresent(epoch -> run(session, epoch));
         }
       } catch (RuntimeException e) {
@@ -114,6 +118,7 @@ public final class MartBuilder implements AutoCloseable {
     try (Pipeline pipeline = new Pipeline(setup, session, epoch)) {
       for (long tick = 1; pause(TICK) && pipeline.failure().isEmpty(); tick++) {
         if (!Epochs.current(session).equals(Optional.of(epoch))) {
+          pipeline.abandon();
           return;
         }
         ready = pipeline.isRunning();

@@ -62,6 +62,11 @@ final class Pipeline implements AutoCloseable {
     }
   }
 
+  /** Lets {@link #close} return without committing, since the epoch is over. */
+  void abandon() {
+    streams.abandon();
+  }
+
   @Override
   public void close() {
     writers.forEach(TrackWriter::close);

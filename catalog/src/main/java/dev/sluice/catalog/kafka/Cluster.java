@@ -9,6 +9,8 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.KafkaException;
@@ -71,6 +73,21 @@ public final class Cluster implements AutoCloseable {
   public <T> T await(Future<T> answer) {
     try {
       return answer.get();
+    } catch (ExecutionException e) {
+      throw failure(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UnreachableException("Stopped waiting for Kafka", e);
+    }
+  }
+
+  /** Waits a while for an answer of the cluster, and tells whether it has come. */
+  public boolean answers(Future<?> answer, long millis) {
+    try {
+      answer.get(millis, TimeUnit.MILLISECONDS);
+      return true;
+    } catch (TimeoutException notYet) {
+      return false;
     } catch (ExecutionException e) {
       throw failure(Objects.requireNonNullElse(e.getCause(), e));
     } catch (InterruptedException e) {

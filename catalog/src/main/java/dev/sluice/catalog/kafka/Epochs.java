@@ -1,5 +1,7 @@
 package dev.sluice.catalog.kafka;
 
+import java.util.function.Consumer;
+
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
@@ -66,6 +68,11 @@ public final class Epochs {
               Json.write(epoch));
         });
     former.filter(old -> old.cluster().equals(clusterId)).ifPresent(topics::delete);
+  }
+
+  /** Reconciles under the setup lock, for those who do not know the project's settings. */
+  public void repair(Consumer<String> notes) {
+    Locks.holding(session, Locks.Purpose.SETUP, () -> current(session).flatMap(epoch -> reconcile(epoch.keyPartitions())).ifPresent(notes));
   }
 
   private Optional<String> disagreement(Epoch epoch, int keyPartitions) {

@@ -42,7 +42,7 @@ public final class Courier implements AutoCloseable {
   private final Database database;
   private final Session session;
   private final Cluster cluster;
-  private final Producer<byte[], byte[]> producer;
+  private Producer<byte[], byte[]> producer;
   private final Datasets datasets;
   private final Consumer<String> notes;
   private final Runnable whileWaiting;
@@ -156,11 +156,31 @@ public final class Courier implements AutoCloseable {
 
   private Sent publish(Datasets.Entry entry, Contents contents) {
     Epoch epoch = epoch();
-    return new Sent(
-        entry.name(),
-        contents.writeTo(new KafkaSink(cluster, producer, epoch, entry)),
-        epoch,
-        entry.parked());
+    KafkaSink sink = new KafkaSink(cluster, producer, epoch, entry, () -> requireSound(epoch));
+    try {
+      return new Sent(entry.name(), contents.writeTo(sink), epoch, entry.parked());
+    } catch (UnreachableException e) {
+      if (!isOver(epoch, false)) {
+        throw e;
+      }
+      // The producer holds records for topics that are gone. No receipt will come, so it counts as lost.
+      producer.close(Duration.ZERO);
+      producer = KafkaSink.producer(cluster);
+      return new Sent(entry.name(), UUID.randomUUID(), epoch, entry.parked());
+    }
+  }
+
+  private void requireSound(Epoch epoch) {
+    if (isOver(epoch, true)) {
+      throw new UnreachableException("Cannot send a batch: its topic has been given up");
+    }
+  }
+
+  private boolean isOver(Epoch epoch, boolean askKafka) {
+    if (askKafka) {
+      new Epochs(session, cluster).repair(notes);
+    }
+    return !epoch().equals(epoch);
   }
 
   private Receipt await(Sent sent) {
@@ -183,13 +203,7 @@ public final class Courier implements AutoCloseable {
   }
 
   private Optional<Receipt> obstacle(Sent sent, boolean askKafka) {
-    if (askKafka) {
-      Locks.holding(
-          session,
-          Locks.Purpose.SETUP,
-          () -> new Epochs(session, cluster).reconcile(epoch().keyPartitions()).ifPresent(notes));
-    }
-    if (!epoch().equals(sent.epoch)) {
+    if (isOver(sent.epoch, askKafka)) {
       return Optional.of(Receipt.lost("Kafka and Postgres disagreed"));
     }
     whileWaiting.run();

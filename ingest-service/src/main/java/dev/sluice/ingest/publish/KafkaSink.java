@@ -21,18 +21,27 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** Writes the batches of one dataset to its track of the {@code batches} topic. */
+/**
+ * Writes the batches of one dataset to its track of the {@code batches} topic.
+ *
+ * @param whileStalled is run when Kafka is slow to take a record, and throws if waiting is in vain
+ */
 record KafkaSink(
-    Cluster cluster, Producer<byte[], byte[]> producer, Epoch epoch, Datasets.Entry dataset)
+    Cluster cluster, Producer<byte[], byte[]> producer, Epoch epoch, Datasets.Entry dataset, Runnable whileStalled)
     implements BatchSink {
+  private static final int STALL_MILLIS = 2000;
 
   static Producer<byte[], byte[]> producer(Cluster cluster) {
     Map<String, Object> settings =
         Map.of(
             ProducerConfig.ACKS_CONFIG,
             "all",
+            ProducerConfig.LINGER_MS_CONFIG,
+ 0,
             ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG,
             true,
+            ProducerConfig.MAX_BLOCK_MS_CONFIG,
+ 15_000,
             ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
             Cluster.MAX_RECORD_BYTES,
             ProducerConfig.BUFFER_MEMORY_CONFIG,
@@ -86,7 +95,7 @@ record KafkaSink(
 
     private void send(byte[] record) {
       if (inFlight.size() == RECORDS_IN_FLIGHT) {
-        cluster.await(inFlight.element());
+        await(inFlight.element());
         inFlight.remove();
       }
       inFlight.add(
@@ -96,14 +105,20 @@ record KafkaSink(
     }
 
     private void awaitAll() {
-      producer.flush();
-      inFlight.forEach(cluster::await);
+      inFlight.forEach(this::await);
+    }
+
+    /** The producer would go on trying a deleted topic for minutes. */
+    private void await(Future<RecordMetadata> record) {
+      while (!cluster.answers(record, STALL_MILLIS)) {
+        whileStalled.run();
+      }
     }
 
     /** Where Kafka fails, an abort would only wait in vain: silence has the same effect. */
     private boolean arrives(Future<RecordMetadata> record) {
       try {
-        cluster.await(record);
+        await(record);
         return true;
       } catch (SluiceException e) {
         return false;

@@ -1,11 +1,16 @@
 package dev.sluice.builder.topology;
 
+import java.util.List;
+import org.apache.kafka.clients.producer.Producer;
+
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -17,6 +22,7 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 /** The running topology of one epoch. */
 public final class StreamsApplication implements AutoCloseable {
   private final KafkaStreams streams;
+  private final List<Producer<byte[], byte[]>> producers = new CopyOnWriteArrayList<>();
 
   /**
    * Starts it.
@@ -31,7 +37,15 @@ public final class StreamsApplication implements AutoCloseable {
       Consumer<Throwable> onFailure) {
     streams =
         new KafkaStreams(
-            Stages.of(epoch, silence), cluster.settings(settings(epoch, stateDirectory)));
+            Stages.of(epoch, silence), cluster.settings(settings(epoch, stateDirectory)),
+ new DefaultKafkaClientSupplier() {
+   @Override
+   public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
+     Producer<byte[], byte[]> producer = super.getProducer(settings);
+     producers.add(producer);
+     return producer;
+   }
+ });
     streams.setUncaughtExceptionHandler(
         failure -> {
           onFailure.accept(failure);
@@ -42,6 +56,11 @@ public final class StreamsApplication implements AutoCloseable {
 
   public boolean isRunning() {
     return streams.state() == KafkaStreams.State.RUNNING;
+  }
+
+  /** Fails what is being sent. For topics that are gone, that would hold up closing for minutes. */
+  public void abandon() {
+    producers.forEach(producer -> producer.close(Duration.ZERO));
   }
 
   @Override
