@@ -51,7 +51,7 @@ public final class Database {
   public Session connect() {
     Session session;
     try {
-      session = new Session(requireNonNull(new Driver().connect(url, properties)), names);
+      session = new Session(requireNonNull(new Driver().connect(url, properties)), this);
     } catch (SQLException e) {
       throw new UnreachableException(
           "Cannot connect to Postgres at %s: %s".formatted(address(), e.getMessage()), e);

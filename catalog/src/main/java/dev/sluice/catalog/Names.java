@@ -38,6 +38,10 @@ public record Names(String project) {
     return quote(dataset + "_pkey");
   }
 
+  public String snapshot(String dataset) {
+    return table(dataset + "_snapshot");
+  }
+
   public String asOf(String dataset) {
     return table(dataset + "_as_of");
   }

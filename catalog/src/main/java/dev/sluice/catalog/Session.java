@@ -23,7 +23,7 @@ public final class Session implements AutoCloseable {
   private static final int FETCH_ROWS = 1000;
 
   private final Connection connection;
-  private final Names names;
+  private final Database database;
 
   /** Reads the row that a result stands on. */
   public interface RowMapper<T> {
@@ -35,13 +35,18 @@ public final class Session implements AutoCloseable {
     T run(Connection connection) throws SQLException;
   }
 
-  Session(Connection connection, Names names) {
+  Session(Connection connection, Database database) {
     this.connection = connection;
-    this.names = names;
+    this.database = database;
   }
 
   public Names names() {
-    return names;
+    return database.names();
+  }
+
+  /** Opens a second connection, for work that commits apart from this one's transaction. */
+  public Session another() {
+    return database.connect();
   }
 
   /** Runs SQL without parameters, in which a question mark is therefore an operator. */

@@ -63,9 +63,9 @@ public final class Deliveries {
         .forEach(refused -> new Rejects(session).forget(dataset, refused));
     session.update(
         """
-        INSERT INTO %s (dataset, delivery, status, rows_read, inserted, updated, deleted, unchanged, rejected,
+        INSERT INTO %s (dataset, delivery, status, rows_read, inserted, updated, deleted, unchanged, filtered, rejected,
                         message, origin, digest, valid_from, received_at, id, identity, detail)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::timestamptz, ?::timestamptz, ?, ?, ?::jsonb)"""
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::timestamptz, ?::timestamptz, ?, ?, ?::jsonb)"""
             .formatted(table),
         dataset,
         delivery.name(),
@@ -75,6 +75,7 @@ public final class Deliveries {
         counts.updated(),
         counts.deleted(),
         counts.unchanged(),
+        counts.filtered(),
         counts.rejected(),
         entry.message().orElse(null),
         entry.source().map(Source::location).orElse(""),
@@ -103,7 +104,7 @@ public final class Deliveries {
     session.update(
         """
         UPDATE %s SET inserted = inserted + ?, updated = updated + ?, deleted = deleted + ?,
-                      unchanged = unchanged + ?, rejected = rejected + ?,
+                      unchanged = unchanged + ?, filtered = filtered + ?, rejected = rejected + ?,
                       detail = jsonb_set(detail, '{traits}', ?::jsonb)
         WHERE dataset = ? AND id = ?"""
             .formatted(table),
@@ -111,6 +112,7 @@ public final class Deliveries {
         counts.updated(),
         counts.deleted(),
         counts.unchanged(),
+        counts.filtered(),
         counts.rejected() - counts.read(),
         Json.write(delivery.traits()),
         dataset,
@@ -135,6 +137,7 @@ public final class Deliveries {
             row.getLong("updated"),
             row.getLong("deleted"),
             row.getLong("unchanged"),
+row.getLong("filtered"),
             row.getLong("rejected")),
         Optional.ofNullable(row.getString("message")));
   }

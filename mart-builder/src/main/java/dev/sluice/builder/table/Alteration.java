@@ -1,5 +1,8 @@
 package dev.sluice.builder.table;
 
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.project.ColumnType;
@@ -21,6 +24,7 @@ final class Alteration {
   private final String closed;
   private final String history;
   private final String asOf;
+  private final List<String> tables;
 
   Alteration(Session session, Definition definition) {
     this.session = session;
@@ -30,6 +34,7 @@ final class Alteration {
     this.closed = session.names().closed(definition.dataset());
     this.history = session.names().history(definition.dataset());
     this.asOf = session.names().asOf(definition.dataset());
+    this.tables = Stream.concat(objects.tables().stream(), objects.snapshot().stream()).toList();
   }
 
   /** Renames, adds and widens columns, from an earlier revision to this one. */
@@ -43,7 +48,7 @@ final class Alteration {
     }
     // Readers lock the view before its tables.
     List<String> relations =
-        objects.keepsHistory() ? List.of(history, table, closed) : List.of(table);
+        Stream.concat(Stream.of(history).filter(view -> objects.keepsHistory()), tables.stream()).toList();
     session.execute("LOCK TABLE " + String.join(", ", relations));
     for (String relation : relations) {
       // By way of spare names, since one column may take the name that another gives up.
@@ -53,8 +58,7 @@ final class Alteration {
           id -> rename(relation, Ownership.PREFIX + id, definition.fields().get(id).name()));
     }
     for (Field field : added) {
-      objects
-          .tables()
+      tables
           .forEach(
               each ->
                   session.execute(
@@ -71,6 +75,7 @@ final class Alteration {
 
   /** Gives a dataset without rows any other shape, and returns what could not be kept. */
   List<String> remakeFrom(Definition before) {
+    new DatasetObjects(session, before).snapshot().ifPresent(snapshot -> session.execute("DROP TABLE " + snapshot));
     List<String> names = TableColumn.of(session, table).stream().map(TableColumn::name).toList();
     return new Dependents(
             session,
@@ -114,19 +119,15 @@ final class Alteration {
               .formatted(column.quoted(), column.type(), column.quoted(), detour, column.type()));
       widenObservations(id, before.fields().get(id).type() + detour + "::" + column.type());
     }
-    new Dependents(
-            session, table, ids.stream().map(id -> definition.fields().get(id).name()).toList())
+    List<String> columns = ids.stream().map(id -> definition.fields().get(id).name()).toList();
+    Supplier<Long> change = () -> new Dependents(session, table, columns)
         .around(
             () -> {
-              objects
-                  .tables()
-                  .forEach(
-                      each ->
-                          session.execute(
-                              "ALTER TABLE " + each + " " + String.join(", ", actions)));
+              tables.forEach(each -> session.execute("ALTER TABLE " + each + " " + String.join(", ", actions)));
               // A change of type discards the column's statistics.
-              return session.execute("ANALYZE " + String.join(", ", objects.tables()));
+              return session.execute("ANALYZE " + String.join(", ", tables));
             });
+    objects.snapshot().ifPresentOrElse(snapshot -> new Dependents(session, snapshot, columns).around(change), change::get);
   }
 
   /** The ledger's observations hold cells as canonical text, which has to follow their type. */

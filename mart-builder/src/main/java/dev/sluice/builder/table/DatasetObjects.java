@@ -1,5 +1,7 @@
 package dev.sluice.builder.table;
 
+import dev.sluice.schemas.project.PartitionBy;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.catalog.Names;
@@ -49,7 +51,7 @@ public final class DatasetObjects {
             definition,
             temporary,
             temporary.table(Ownership.DATASET.mark(definition.dataset())))
-        .create();
+        .create(Optional.empty());
   }
 
   boolean keepsHistory() {
@@ -61,8 +63,14 @@ public final class DatasetObjects {
     return keepsHistory() ? List.of(table, closed) : List.of(table);
   }
 
-  void create() {
-    createTable(table, "");
+  /** Returns the snapshot table, if Sluice has made one. It follows the columns of the others. */
+  Optional<String> snapshot() {
+    return Optional.of(session.names().snapshot(dataset)).filter(name -> keepsHistory() && new SnapshotTable(session, definition).exists());
+  }
+
+  void create(Optional<PartitionBy> partitionBy) {
+    createTable(table, "", partitionBy.map(PartitionedTable::clause).orElse(""));
+    partitionBy.ifPresent(setting -> PartitionedTable.complete(session, dataset, setting));
     completeTable();
   }
 
@@ -106,14 +114,14 @@ public final class DatasetObjects {
             .formatted(asOf + SIGNATURE, table, body.replace("\\", "\\\\").replace("'", "''")));
   }
 
-  private void createTable(String name, String more) {
+  private void createTable(String name, String more, String partitioning) {
     session.execute(
-        "CREATE TABLE %s (%s, %s %s)"
+        "CREATE TABLE %s (%s, %s %s) %s"
             .formatted(
                 name,
                 TableColumn.declarations(columns()),
                 more,
-                Ownership.DATASET.constraint(dataset)));
+                Ownership.DATASET.constraint(dataset), partitioning));
     session.execute(
         "ALTER TABLE " + name + " ALTER _valid_from SET NOT NULL, ALTER _delivery SET NOT NULL");
   }
@@ -126,7 +134,7 @@ public final class DatasetObjects {
           "ALTER TABLE %s ADD CONSTRAINT %s PRIMARY KEY (%s)".formatted(table, primaryKey(), key));
     }
     if (keepsHistory()) {
-      createTable(closed, "_valid_to timestamptz NOT NULL,");
+      createTable(closed, "_valid_to timestamptz NOT NULL,", "");
       if (definition.keyed()) {
         session.execute("CREATE UNIQUE INDEX ON %s (%s, _valid_from)".formatted(closed, key));
       }

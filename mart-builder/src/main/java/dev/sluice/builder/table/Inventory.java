@@ -1,5 +1,7 @@
 package dev.sluice.builder.table;
 
+import java.util.stream.Stream;
+
 import dev.sluice.builder.table.Ownership.Maker;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.project.Definition;
@@ -62,6 +64,7 @@ final class Inventory {
   /** Drops the objects that Sluice made. Postgres refuses if anything depends on them. */
   void drop() {
     Map<String, Maker> makers = makers();
+    objects.snapshot().ifPresent(snapshot -> session.execute("DROP TABLE " + snapshot));
     if (makers.get(asOf) == Maker.SLUICE) {
       session.execute("DROP FUNCTION " + asOf + DatasetObjects.SIGNATURE);
     }
@@ -76,9 +79,9 @@ final class Inventory {
   /** Names the objects of users that {@link #drop} would have to take along. */
   List<String> dependents() {
     List<String> own =
-        makers().entrySet().stream()
+        Stream.concat(objects.snapshot().stream(), makers().entrySet().stream()
             .filter(each -> each.getValue() == Maker.SLUICE)
-            .map(Map.Entry::getKey)
+            .map(Map.Entry::getKey))
             .toList();
     return session.query(
         """

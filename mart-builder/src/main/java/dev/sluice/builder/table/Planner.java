@@ -1,5 +1,7 @@
 package dev.sluice.builder.table;
 
+import dev.sluice.catalog.ledger.Cadences;
+
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
@@ -78,7 +80,8 @@ final class Planner {
     try {
       next = Evolution.next(before, revisions(before), dataset, postgis);
     } catch (ConfigurationException refusal) {
-      if (hasLoaded(dataset.name()) || !inventory.isEmpty()) {
+      if (hasLoaded(dataset.name()) || !inventory.isEmpty() || dataset.partitionBy().isPresent()
+          || new Cadences(session).find(dataset.name(), Cadences.Partitioned.class).isPresent()) {
         throw refusal;
       }
       requireFree(first, makers.keySet());
@@ -87,6 +90,7 @@ final class Planner {
           new Definition(
               first.dataset(), before.revision() + 1, first.mode(), first.fields(), first.key()));
     }
+    PartitionedTable.requireSameKey(session, before, next, dataset);
     boolean repair = makers.containsValue(Maker.NOBODY);
     return next.equals(before) && !repair
         ? new Plan.Keep(before)

@@ -1,5 +1,9 @@
 package dev.sluice.builder.table;
 
+import dev.sluice.catalog.ledger.Cadences;
+import java.util.Optional;
+import dev.sluice.schemas.project.PartitionBy;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.catalog.Database;
@@ -99,8 +103,10 @@ public final class Tables {
     List<String> changes = new ArrayList<>(plan.changes());
     if (plan instanceof Plan.Create) {
       createSchema();
-      new DatasetObjects(session, plan.definition()).create();
+      Optional<PartitionBy> partitionBy = project.dataset(name).partitionBy();
+      new DatasetObjects(session, plan.definition()).create(partitionBy);
       datasets.define(plan.definition());
+      partitionBy.ifPresent(setting -> PartitionedTable.record(session, plan.definition(), setting, project.timeZone()));
     } else if (plan instanceof Plan.Evolve evolve) {
       evolve(evolve, project.timeZone());
     } else if (plan instanceof Plan.Remake remake) {
@@ -111,6 +117,7 @@ public final class Tables {
       for (String table : List.of("definitions", "observations")) {
         session.update("DELETE FROM " + session.names().meta(table) + " WHERE dataset = ?", name);
       }
+      new Cadences(session).remove(name);
       datasets.define(plan.definition());
       datasets.startGeneration(name);
     }

@@ -1,5 +1,7 @@
 package dev.sluice.builder.verify;
 
+import dev.sluice.builder.period.Snapshot;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.catalog.Names;
@@ -63,6 +65,7 @@ final class DatasetAudit {
                 .formatted(example, key, versions));
       }
     }
+    Snapshot.of(session, definition).ifPresent(snapshot -> find(faults, "rows in which the snapshot table differs from history", snapshot.differences()));
     find(
         faults,
         "deliveries that have rows but are not loaded",
@@ -96,7 +99,7 @@ final class DatasetAudit {
           "deliveries whose rows are not as counted",
           """
           SELECT concat(delivery, ' (', counted, ' inserted, ', coalesce(held, 0), ' held)')
-          FROM (SELECT delivery, sum(inserted) AS counted FROM loaded GROUP BY 1) ledger
+          FROM (SELECT delivery, sum(inserted - expired) AS counted FROM loaded GROUP BY 1) ledger
           LEFT JOIN (SELECT _delivery AS delivery, count(*) AS held FROM %s GROUP BY 1) versions USING (delivery)
           WHERE counted <> coalesce(held, 0)"""
               .formatted(versions));

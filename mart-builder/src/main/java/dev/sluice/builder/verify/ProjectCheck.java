@@ -1,5 +1,7 @@
 package dev.sluice.builder.verify;
 
+import dev.sluice.builder.period.Upkeep;
+
 import dev.sluice.builder.mart.Marts;
 import dev.sluice.builder.table.Plan;
 import dev.sluice.builder.table.Tables;
@@ -19,9 +21,11 @@ public final class ProjectCheck {
    */
   public static List<String> run(Session session, Project project) {
     List<Plan> plans = new Tables(session).plan(project);
+    List<String> periods = new Upkeep(session, project).rehearse(plans);
     List<String> marts =
         new Marts(session).rehearse(project, plans.stream().map(Plan::definition).toList());
-    return Stream.concat(plans.stream().flatMap(plan -> plan.changes().stream()), marts.stream())
+    return Stream.of(plans.stream().flatMap(plan -> plan.changes().stream()).toList(), periods, marts)
+        .flatMap(List::stream)
         .toList();
   }
 }

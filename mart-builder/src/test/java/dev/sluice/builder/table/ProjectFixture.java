@@ -56,6 +56,8 @@ public abstract class ProjectFixture {
             Optional.empty(),
             Map.of(),
             Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
             ReadSettings.DEFAULT,
             List.of()));
   }

@@ -2,8 +2,18 @@ package dev.sluice.schemas.batch;
 
 /** What became of a batch's rows. In {@code replace} mode, {@code deleted} counts missing keys. */
 public record Counts(
-    long read, long inserted, long updated, long deleted, long unchanged, long rejected) {
+    long read, long inserted, long updated, long deleted, long unchanged, long filtered, long rejected) {
   public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0);
+
+  /** Counts of which none were filtered. */
+  public Counts(long read, long inserted, long updated, long deleted, long unchanged, long rejected) {
+    this(read, inserted, updated, deleted, unchanged, 0, rejected);
+  }
+
+  /** Returns the counts with so many rows left out rather than inserted. */
+  public Counts filtering(long rows) {
+    return plus(new Counts(0, -rows, 0, 0, 0, rows, 0));
+  }
 
   public Counts plus(Counts other) {
     return new Counts(
@@ -12,6 +22,7 @@ public record Counts(
         updated + other.updated,
         deleted + other.deleted,
         unchanged + other.unchanged,
+        filtered + other.filtered,
         rejected + other.rejected);
   }
 }

@@ -20,5 +20,7 @@ public record Dataset(
     Optional<String> instruction,
     Map<String, Instruction> instructions,
     Optional<String> time,
+    Optional<Cadence> snapshots,
+    Optional<PartitionBy> partitionBy,
     ReadSettings read,
     List<DeliveryEntry> deliveries) {}

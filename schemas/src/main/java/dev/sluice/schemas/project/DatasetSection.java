@@ -21,11 +21,13 @@ final class DatasetSection {
           "instruction",
           "instructions",
           "time",
+          "snapshots",
+          "partition_by",
           "read",
           "max_deletes",
           "deliveries");
   private static final List<String> UNSUPPORTED =
-      List.of("snapshots", "partition_by", "keep", "exclude", "envelope");
+      List.of("exclude", "envelope");
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
 
@@ -35,6 +37,10 @@ final class DatasetSection {
   private final Map<String, Column> columns = new LinkedHashMap<>();
 
   private DatasetSection(Setting setting, ZoneId zone) {
+    Setting keep = setting.entries().get("keep");
+    if (keep != null) {
+      throw keep.error("Write this key under 'snapshots' or 'partition_by'");
+    }
     this.section = new Section(setting, KEYS, UNSUPPORTED);
     this.zone = zone;
     this.mode = section.require("mode").choice(Mode.class);
@@ -55,6 +61,8 @@ final class DatasetSection {
         section.find("instruction").map(this::instruction),
         section.find("instructions").map(this::instructions).orElse(Map.of()),
         section.find("time").map(this::time),
+        section.find("snapshots").map(this::snapshots),
+        section.find("partition_by").map(this::partitionBy),
         read,
         section
             .find("deliveries")
@@ -142,12 +150,35 @@ final class DatasetSection {
     if (mode == Mode.REPLACE) {
       throw setting.error("A replace delivery is dated as a whole, by its period; remove the key");
     }
+    return timeColumn(setting).name();
+  }
+
+  private Cadence snapshots(Setting setting) {
+    if (mode == Mode.APPEND) {
+      throw setting.error("The mode append keeps no history to take snapshots of; remove the key, or use 'partition_by'");
+    }
+    if (columns.containsKey("snapshot_date")) {
+      throw setting.error("The snapshot table has its own column snapshot_date; rename the dataset's, and name the field under 'from'");
+    }
+    return CadenceSection.read(new Section(setting, List.of("every", "keep"), List.of()), true);
+  }
+
+  private PartitionBy partitionBy(Setting setting) {
+    if (mode != Mode.APPEND) {
+      throw setting.error("Only the mode append takes partitions; remove the key, or use 'snapshots'");
+    }
+    Section keys = new Section(setting, List.of("column", "every", "keep"), List.of());
+    Column column = timeColumn(keys.require("column"));
+    return new PartitionBy(column.name(), CadenceSection.read(keys, column.type().kind() == Kind.DATE));
+  }
+
+  private Column timeColumn(Setting setting) {
     Column column = column(setting);
     if (!Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ).contains(column.type().kind())) {
       throw setting.invalid(
           "its type is " + column.type() + ", not date, timestamp or timestamptz");
     }
-    return column.name();
+    return column;
   }
 
   private ReadSettings readSettings() {

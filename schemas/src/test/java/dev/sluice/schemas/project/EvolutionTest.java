@@ -120,6 +120,8 @@ class EvolutionTest {
             Optional.empty(),
             Map.of(),
             Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
             ReadSettings.DEFAULT,
             List.of());
     Definition next =

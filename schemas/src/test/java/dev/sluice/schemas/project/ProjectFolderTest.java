@@ -136,7 +136,15 @@ class ProjectFolderTest {
       mode: replace, columns: {a: date}, time: a | dated as a whole
       mode: append, columns: {a: text}, time: a | its type is text
       mode: replace, columns: {a: text}, max_deletes: 1.5 | up to 100%
-      mode: replace, columns: {a: text}, snapshots: {every: month} | not supported by this release
+      mode: append, columns: {a: text}, snapshots: {every: month} | keeps no history
+      mode: replace, columns: {a: text}, snapshots: {every: hour} | dates have no hours
+      mode: replace, columns: {snapshot_date: date}, snapshots: {every: day} | rename
+      mode: replace, columns: {a: text}, snapshots: {every: day, keep: 90} | such as 90 days
+      mode: replace, columns: {a: text}, snapshots: {every: day, keep: 1001 years} | over 1000 years
+      mode: replace, columns: {a: text}, keep: 90 days | under 'snapshots' or 'partition_by'
+      mode: replace, columns: {a: date}, partition_by: {column: a, every: day} | Only the mode append
+      mode: append, columns: {a: text}, partition_by: {column: a, every: day} | its type is text
+      mode: append, columns: {a: date}, partition_by: {column: a, every: hour} | dates have no hours
       mode: append, columns: {a: text}, read: {max_rows: 5} | not supported by this release
       mode: append, columns: {a: text}, read: {format: xlsx} | not supported by this release
       mode: append, columns: {a: text}, read: {encoding: ansi} | name an encoding

@@ -37,6 +37,12 @@ CREATE TABLE definitions (
   PRIMARY KEY (dataset, revision)
 );
 
+-- The settings of a snapshot table or a partitioned table, and which periods it holds.
+CREATE TABLE cadences (
+  dataset text PRIMARY KEY REFERENCES datasets ON DELETE CASCADE,
+  state jsonb NOT NULL
+);
+
 CREATE TABLE deliveries (
   dataset text REFERENCES datasets ON DELETE CASCADE,
   delivery text NOT NULL,
@@ -48,6 +54,8 @@ CREATE TABLE deliveries (
   unchanged bigint NOT NULL DEFAULT 0,
   filtered bigint NOT NULL DEFAULT 0,
   rejected bigint NOT NULL DEFAULT 0,
+  -- Of the inserted rows, those that `keep` has since removed.
+  expired bigint NOT NULL DEFAULT 0,
   message text,
   origin text NOT NULL,
   digest text NOT NULL,
