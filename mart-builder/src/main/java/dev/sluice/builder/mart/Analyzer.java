@@ -152,7 +152,9 @@ final class Analyzer {
         .map(datasetsByMark::get)
         .filter(
             dataset ->
-                relation.inProject() ? name.equals(dataset) : name.equals(dataset + "_closed"));
+                relation.inProject()
+                    ? name.equals(dataset) || name.equals(dataset + "_snapshot")
+                    : name.equals(dataset + "_closed"));
   }
 
   /** A view takes nothing but a SELECT, and no part of it that writes. */

@@ -58,6 +58,11 @@ public final class Marts {
     }
   }
 
+  /** Like {@link #refresh(Set)}, from the changes of a dataset's table, history and snapshots. */
+  public void refresh(String dataset, Deltas deltas) {
+    refresh(Set.of(dataset));
+  }
+
   /** Recomputes, in a transaction of its own, the marts that can change without a delivery. */
   public void refreshUntracked() {
     change.run(

@@ -3,6 +3,7 @@ package dev.sluice.builder.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.builder.history.Change;
+import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.mart.Marts;
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
@@ -22,7 +23,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * All that one batch does in its transaction: rows, history, marts, rejects, the ledger and a
@@ -84,21 +84,22 @@ final class BatchCommit {
     if (action instanceof Action.Replay replay) {
       new Rejects(session).forgetReplayable(dataset, replay.delivery().id());
     }
-    Counts counts = writeRows(entry.definition());
+    Deltas deltas = new Deltas(session);
+    Counts counts = writeRows(entry.definition(), deltas);
     action
         .withdrawn()
         .ifPresent(old -> deliveries.withdraw(dataset, old.id(), action.withdrawnAs()));
     Receipt receipt = record(action, counts);
     if (!(action instanceof Action.Refuse)) {
       new DeferredKey(session, dataset).restore(entry.definition()); // Marts may group by the key.
-      new Marts(session).refresh(Set.of(dataset));
+      new Marts(session).refresh(dataset, deltas);
     }
     return receipt;
   }
 
   /** The ledger's definition has today's column names; the plan's says how many cells a row has. */
-  private Counts writeRows(Definition current) {
-    Target target = new Target(session, plan, current);
+  private Counts writeRows(Definition current, Deltas deltas) {
+    Target target = new Target(session, plan, current, deltas);
     RowWriter rows = current.keyed() ? new KeyedWriter(target) : new KeylessWriter(target, plan);
     CopyBuffer rejects = new CopyBuffer(session, new Rejects(session).copyStatement());
     Counts counts =

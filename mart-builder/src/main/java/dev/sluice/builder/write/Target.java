@@ -1,6 +1,7 @@
 package dev.sluice.builder.write;
 
 import dev.sluice.builder.history.Change;
+import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
@@ -18,6 +19,7 @@ import java.util.Map;
 final class Target {
   final Session session;
   final Definition definition;
+  final Deltas deltas;
 
   /** The fields that the batch's rows have. */
   final List<Definition.Field> fields;
@@ -27,7 +29,8 @@ final class Target {
   private long lastFrom = Micros.NEVER;
   private long lastDelivery;
 
-  Target(Session session, Plan plan, Definition definition) {
+  Target(Session session, Plan plan, Definition definition, Deltas deltas) {
+    this.deltas = deltas;
     this.session = session;
     this.definition = definition;
     fields = definition.fields().subList(0, plan.definition().fields().size());

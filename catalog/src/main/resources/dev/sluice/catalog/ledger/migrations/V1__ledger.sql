@@ -105,10 +105,15 @@ CREATE TABLE marts (
   stale_since timestamptz,
   stale_cause text,
   refreshed_at timestamptz,
+  -- How long the last refresh took, and whether it ran the whole query.
+  cost interval,
+  recomputed boolean,
   query text NOT NULL,
   time_zone text NOT NULL,
   -- The datasets and marts that the query reads.
   inputs text[] NOT NULL,
+  -- The relations from whose signed changes it is maintained.
+  follows text[] NOT NULL DEFAULT '{}',
   -- What else the query reads and yields.
   analysis jsonb NOT NULL,
   -- A digest of the tables and views that the analysis rests on.
