@@ -1,12 +1,14 @@
 package dev.sluice.catalog.ledger;
 
-import dev.sluice.schemas.project.Cadence;
-import dev.sluice.schemas.codec.Json;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import java.util.Optional;
 import dev.sluice.catalog.Session;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.project.Cadence;
+import java.util.Optional;
 
-/** The ledger's snapshot tables and partitioned tables: their settings, and how far time has come. */
+/**
+ * The ledger's snapshot tables and partitioned tables: their settings, and how far time has come.
+ */
 public final class Cadences {
   private final Session session;
   private final String table;

@@ -137,7 +137,7 @@ public final class Deliveries {
             row.getLong("updated"),
             row.getLong("deleted"),
             row.getLong("unchanged"),
-row.getLong("filtered"),
+            row.getLong("filtered"),
             row.getLong("rejected")),
         Optional.ofNullable(row.getString("message")));
   }

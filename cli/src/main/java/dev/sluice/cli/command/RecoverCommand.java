@@ -1,5 +1,6 @@
 package dev.sluice.cli.command;
 
+import dev.sluice.builder.period.Upkeep;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.wiring.Workshop;
@@ -35,6 +36,7 @@ final class RecoverCommand extends ProjectCommand {
         workshop.startEpoch();
       }
       Map<String, Receipt> stuck = workshop.courier().catchUp(names);
+      names.forEach(new Upkeep(workshop.session(), project)::rebuild);
       Summary summary = workshop.summary("recovered");
       names.forEach(
           dataset ->

@@ -74,6 +74,12 @@ public final class Summary {
     for (Outcome outcome : others) {
       if (!outcome.failed()) {
         outcome.receipt().notes().forEach(note -> terminal.say(label(outcome) + ": " + note));
+        if (outcome.receipt().counts().filtered() > 0) {
+          terminal.say(
+              label(outcome)
+                  + ": rows filtered out as older than 'keep': "
+                  + outcome.receipt().counts().filtered());
+        }
         if (outcome.receipt().counts().rejected() > 0) {
           terminal.say(
               label(outcome)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
 import dev.sluice.builder.mart.Marts;
+import dev.sluice.builder.period.Upkeep;
 import dev.sluice.builder.table.Tables;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
@@ -63,6 +64,7 @@ public final class Workshop implements AutoCloseable {
         Locks.Purpose.SETUP,
         () -> {
           new Tables(session()).declare(project).forEach(terminal::note);
+          new Upkeep(session(), project).declare().forEach(terminal::note);
           new Marts(session()).declare(project).forEach(terminal::note);
         });
     reconcile();

@@ -83,7 +83,7 @@ class FormatsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"inspections, 4", "access-log, 2"})
+  @CsvSource({"inspections, 4", "access-log, 3"})
   void readsEveryFileOfTheExamples(String example, int files) throws IOException {
     Project project =
         ProjectFolder.read(

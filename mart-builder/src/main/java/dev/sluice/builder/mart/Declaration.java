@@ -3,6 +3,7 @@ package dev.sluice.builder.mart;
 import dev.sluice.builder.table.DatasetObjects;
 import dev.sluice.builder.table.Ownership;
 import dev.sluice.builder.table.SchemaChange;
+import dev.sluice.builder.table.SnapshotTable;
 import dev.sluice.builder.table.TableColumn;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.PostgresException;
@@ -29,9 +30,11 @@ final class Declaration {
   private final List<QueryText> queries;
   private final List<String> names;
   private final String zone;
+  private final Project project;
 
   Declaration(Session session, Project project) {
     this.session = session;
+    this.project = project;
     this.ledger = new MartLedger(session);
     this.queries = project.marts().stream().map(QueryText::new).toList();
     this.names = queries.stream().map(QueryText::name).toList();
@@ -98,10 +101,15 @@ final class Declaration {
         relations.add(definition.dataset() + "_history");
         functions.add(definition.dataset() + "_as_of");
       }
+      if (project.dataset(definition.dataset()).snapshots().isPresent()) {
+        new SnapshotTable(session, definition).createStandIn();
+        relations.add(definition.dataset() + "_snapshot");
+      }
     }
+    Retention retention = new Retention(project);
     Analyzer analyzer =
         new Analyzer(session, definitions.stream().map(Definition::dataset).toList(), names);
-    return inOrder(
+    inOrder(
         changes,
         query -> analyzer.analyze(query.redirect(session.names().project(), relations, functions)),
         (query, analysis) -> {
@@ -113,7 +121,10 @@ final class Declaration {
             changes.add(describe(stored, query));
           }
           table.createStandIn(analysis.columns());
+          retention.note(query.name(), analysis.relations());
         });
+    changes.addAll(retention.describe());
+    return changes;
   }
 
   private List<String> inOrder(

@@ -43,6 +43,11 @@ public final class Deltas {
     this.session = session;
   }
 
+  /** Keeps all the relation's rows, however many, and whether or not a mart wants them. */
+  public void require(String relation) {
+    limits.put(relation, Long.MAX_VALUE);
+  }
+
   /** Tells whether so many more signed rows of the relation would be kept. */
   public boolean wants(String relation, long rows) {
     return !unknown.contains(relation)
@@ -99,12 +104,12 @@ public final class Deltas {
     }
   }
 
-  boolean isUnknown(String relation) {
+  public boolean isUnknown(String relation) {
     return unknown.contains(relation);
   }
 
   /** Returns the table of a relation's columns and a sign, if any row has been recorded. */
-  Optional<String> recorded(String relation) {
+  public Optional<String> recorded(String relation) {
     return counts.containsKey(relation) ? Optional.of(table(relation)) : Optional.empty();
   }
 

@@ -1,14 +1,15 @@
 package dev.sluice.builder.mart;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.schemas.project.Cadence;
-import java.util.Collections;
 import dev.sluice.schemas.project.Dataset;
-import java.util.List;
 import dev.sluice.schemas.project.Project;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import static java.util.stream.Collectors.toSet;
 
 /** Tells which marts lose rows to {@code keep}, directly or through other marts. */
 final class Retention {
@@ -29,7 +30,10 @@ final class Retention {
   void note(String mart, List<String> relations) {
     Set<String> read =
         relations.stream()
-            .map(name -> name.replace("\"", "").replaceFirst("^(pg_temp\\w*|" + project.name() + ")\\.", ""))
+            .map(
+                name ->
+                    name.replace("\"", "")
+                        .replaceFirst("^(pg_temp\\w*|" + project.name() + ")\\.", ""))
             .collect(toSet());
     tables.stream()
         .filter(each -> read.contains(each.table) || !Collections.disjoint(read, each.readers))
@@ -44,7 +48,9 @@ final class Retention {
                     .formatted(
                         each.table,
                         each.keep,
-                        each.readers.isEmpty() ? "" : ", and with them from the marts " + String.join(", ", each.readers)))
+                        each.readers.isEmpty()
+                            ? ""
+                            : ", and with them from the marts " + String.join(", ", each.readers)))
         .toList();
   }
 

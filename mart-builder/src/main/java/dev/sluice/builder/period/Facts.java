@@ -1,24 +1,25 @@
 package dev.sluice.builder.period;
 
-import dev.sluice.builder.table.TableColumn;
+import dev.sluice.builder.mart.Deltas;
+
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.builder.table.PartitionedTable;
+import dev.sluice.builder.table.TableColumn;
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Cadences;
+import dev.sluice.catalog.ledger.Cadences.Partitioned;
 import dev.sluice.schemas.project.ColumnType;
 import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Micros;
+import dev.sluice.schemas.row.Timestamps;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.util.stream.LongStream;
-import dev.sluice.schemas.project.Micros;
-import dev.sluice.catalog.Names;
-import java.util.Optional;
-import dev.sluice.builder.table.PartitionedTable;
-import dev.sluice.catalog.Session;
-import dev.sluice.schemas.row.Timestamps;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
-import dev.sluice.catalog.ledger.Cadences.Partitioned;
+import java.util.Optional;
+import java.util.stream.LongStream;
 
 /** The table of a dataset with {@code partition_by}, at one moment. */
 public final class Facts {
@@ -97,7 +98,8 @@ public final class Facts {
   /** Deletes the expired rows, and returns their number. The dataset is locked. */
   long expire(Deltas deltas) {
     String table = session.names().table(dataset);
-    String rows = "%s t WHERE %s < '%s'".formatted(table, Names.quote(column.name()), Timestamps.utc(oldest));
+    String rows =
+        "%s t WHERE %s < '%s'".formatted(table, Names.quote(column.name()), Timestamps.utc(oldest));
     // Deliveries that share a name are counted together, under the last of them.
     session.update(
         """
@@ -108,7 +110,8 @@ public final class Facts {
             .formatted(session.names().meta("deliveries"), rows),
         dataset,
         dataset);
-    String columns = TableColumn.of(session, table).stream().map(TableColumn::quoted).collect(joining(", "));
+    String columns =
+        TableColumn.of(session, table).stream().map(TableColumn::quoted).collect(joining(", "));
     long expired = deltas.write(Deltas.REMOVED, "DELETE FROM " + rows, columns, dataset);
     new Cadences(session)
         .save(dataset, new Partitioned(state.field(), state.cadence(), state.timeZone(), oldest));

@@ -1,25 +1,24 @@
 package dev.sluice.builder.period;
 
-import java.util.ArrayList;
-import dev.sluice.catalog.ledger.Datasets;
-import java.time.format.DateTimeFormatter;
-import dev.sluice.schemas.project.Grain;
-import java.util.List;
-import java.time.LocalDateTime;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.sluice.schemas.project.Micros;
-import java.util.NavigableMap;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.schemas.project.Grain;
+import dev.sluice.schemas.project.Micros;
 import dev.sluice.schemas.row.Timestamps;
-import java.util.TreeMap;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The range partitions of one table, made as rows need them. Values are microseconds; those of a
@@ -47,10 +46,7 @@ final class Partitions {
   Partitions(Session session, String parent, String name, String type) {
     this.session = session;
     this.parent = parent;
-    this.stem =
-        name.length() <= MAX_STEM
-            ? name
-            : "%.37s_%08x".formatted(name, name.hashCode());
+    this.stem = name.length() <= MAX_STEM ? name : "%.37s_%08x".formatted(name, name.hashCode());
     session
         .query(
             """
@@ -144,8 +140,7 @@ final class Partitions {
     LocalDateTime local = grain.start(time.toLocalDateTime());
     long start = Micros.of(local.atZone(rules).toInstant());
     long end =
-        Micros.of(
-            local.plus(1, grain.unit()).atZone(rules).withLaterOffsetAtOverlap().toInstant());
+        Micros.of(local.plus(1, grain.unit()).atZone(rules).withLaterOffsetAtOverlap().toInstant());
     Map.Entry<Long, Range> below = ranges.floorEntry(value);
     Long above = ranges.higherKey(value);
     start = below == null ? start : Math.max(start, below.getValue().end);
@@ -161,6 +156,7 @@ final class Partitions {
         """
         CREATE TABLE %1$s (LIKE %2$s INCLUDING ALL EXCLUDING INDEXES EXCLUDING IDENTITY EXCLUDING STATISTICS);
         ALTER TABLE %2$s ATTACH PARTITION %1$s FOR VALUES FROM ('%3$s') TO ('%4$s')"""
-            .formatted(range.table, parent, Timestamps.utc(range.start), Timestamps.utc(range.end)));
+            .formatted(
+                range.table, parent, Timestamps.utc(range.start), Timestamps.utc(range.end)));
   }
 }

@@ -1,21 +1,23 @@
 package dev.sluice.builder.period;
 
+import dev.sluice.builder.mart.Deltas;
+import dev.sluice.builder.mart.plan.Signed;
+
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Cadences;
-import java.util.Collections;
+import dev.sluice.catalog.ledger.Cadences.Snapshotted;
+import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Grain;
+import dev.sluice.schemas.project.Micros;
 import java.time.Instant;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import dev.sluice.schemas.project.Micros;
-import java.util.Optional;
-import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.catalog.Session;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
-import dev.sluice.catalog.ledger.Cadences.Snapshotted;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Keeps a dataset's snapshot table equal to what its history says. Whoever changes it holds the
@@ -145,7 +147,11 @@ public final class Snapshot {
   }
 
   private LocalDate oldest(Instant now) {
-    return state.cadence().oldest(LocalDateTime.ofInstant(now, zone)).orElse(LocalDateTime.MIN).toLocalDate();
+    return state
+        .cadence()
+        .oldest(LocalDateTime.ofInstant(now, zone))
+        .orElse(LocalDateTime.MIN)
+        .toLocalDate();
   }
 
   /** All of history is read only if its earliest moment may have gone. */
@@ -170,18 +176,24 @@ public final class Snapshot {
 
   private void makeRoom(Span span, boolean visible) {
     if (!span.equals(held) || !visible) {
-      partitions().extend(span.starts(every).toArray(), every, ZoneOffset.UTC, MAX_PARTITIONS, visible);
+      partitions()
+          .extend(span.starts(every).toArray(), every, ZoneOffset.UTC, MAX_PARTITIONS, visible);
     }
   }
 
   private Partitions partitions() {
-    return new Partitions(session, session.names().snapshot(dataset), dataset + "_snapshot", "date");
+    return new Partitions(
+        session, session.names().snapshot(dataset), dataset + "_snapshot", "date");
   }
 
   private void save(long earliest, Span span) {
     Snapshotted next =
         new Snapshotted(
-            state.cadence(), state.timeZone(), earliest, span.first().toEpochDay(), span.next().toEpochDay());
+            state.cadence(),
+            state.timeZone(),
+            earliest,
+            span.first().toEpochDay(),
+            span.next().toEpochDay());
     new Cadences(session).save(dataset, next);
   }
 }

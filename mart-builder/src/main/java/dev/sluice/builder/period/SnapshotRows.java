@@ -1,15 +1,19 @@
 package dev.sluice.builder.period;
 
+import dev.sluice.builder.mart.Deltas;
+import dev.sluice.builder.mart.plan.Signed;
+
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.catalog.Database;
-import dev.sluice.schemas.project.Definition;
-import dev.sluice.schemas.project.Grain;
-import java.util.List;
-import java.time.LocalDate;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
-import java.util.stream.Stream;
+import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Grain;
+import java.time.LocalDate;
 import java.time.ZoneId;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The SQL that derives a snapshot table's rows from history. A version is in the periods from the
@@ -48,7 +52,8 @@ final class SnapshotRows {
 
   void delete(Span span, Deltas deltas) {
     if (!span.isEmpty()) {
-      deltas.write(Deltas.REMOVED, "DELETE FROM " + table + " t WHERE " + within(span), all(), relation);
+      deltas.write(
+          Deltas.REMOVED, "DELETE FROM " + table + " t WHERE " + within(span), all(), relation);
     }
   }
 
@@ -103,7 +108,8 @@ final class SnapshotRows {
         session
             .first(
                 "SELECT min(snapshot_date), max(snapshot_date) + 1 FROM " + AFFECTED,
-                row -> new Span(row.getObject(1, LocalDate.class), row.getObject(2, LocalDate.class)))
+                row ->
+                    new Span(row.getObject(1, LocalDate.class), row.getObject(2, LocalDate.class)))
             .orElseThrow();
     deltas.write(
         Deltas.REMOVED,
@@ -113,7 +119,14 @@ final class SnapshotRows {
         relation);
     insert(
         "SELECT a.snapshot_date, %s FROM %s a JOIN %s v ON (%s) = (%s) AND %s <= a.snapshot_date AND a.snapshot_date < %s"
-            .formatted(list("v", columns), AFFECTED, history, list("a", key), list("v", key), begins(span), ends(span)),
+            .formatted(
+                list("v", columns),
+                AFFECTED,
+                history,
+                list("a", key),
+                list("v", key),
+                begins(span),
+                ends(span)),
         deltas);
   }
 
@@ -124,7 +137,10 @@ final class SnapshotRows {
 
   private void insert(String query, Deltas deltas) {
     deltas.write(
-        Deltas.ADDED, "INSERT INTO %s AS t (%s) %s".formatted(table, all(), query), all(), relation);
+        Deltas.ADDED,
+        "INSERT INTO %s AS t (%s) %s".formatted(table, all(), query),
+        all(),
+        relation);
   }
 
   private String begins(Span span) {
@@ -149,7 +165,8 @@ final class SnapshotRows {
   }
 
   private static String within(Span span) {
-    return "t.snapshot_date >= '%s' AND t.snapshot_date < '%s'".formatted(span.first(), span.next());
+    return "t.snapshot_date >= '%s' AND t.snapshot_date < '%s'"
+        .formatted(span.first(), span.next());
   }
 
   private static String list(String alias, List<String> names) {

@@ -2,11 +2,11 @@ package dev.sluice.builder.period;
 
 import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.schemas.project.Grain;
-import java.time.LocalDate;
-import java.util.stream.LongStream;
 import dev.sluice.schemas.project.Micros;
-import java.util.stream.Stream;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The periods from one up to, not including, another, each known by its first day. */
 record Span(LocalDate first, LocalDate next) {

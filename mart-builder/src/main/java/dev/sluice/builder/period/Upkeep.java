@@ -1,30 +1,30 @@
 package dev.sluice.builder.period;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
-import dev.sluice.schemas.project.Cadence;
-import dev.sluice.catalog.ledger.Cadences;
-import dev.sluice.schemas.error.ConfigurationException;
-import java.util.function.Consumer;
-import dev.sluice.schemas.project.Dataset;
-import dev.sluice.catalog.ledger.Datasets;
-import dev.sluice.schemas.project.Definition;
-import java.time.Instant;
-import java.util.List;
+import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.mart.Marts;
-import dev.sluice.schemas.project.Micros;
-import java.util.Optional;
+import dev.sluice.builder.table.Plan;
 import dev.sluice.builder.table.PartitionedTable;
-import dev.sluice.builder.plan.Plan;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.builder.table.SchemaChange;
-import dev.sluice.catalog.Session;
 import dev.sluice.builder.table.SnapshotTable;
-
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.catalog.ledger.Cadences.Partitioned;
 import dev.sluice.catalog.ledger.Cadences.Snapshotted;
+import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.project.Cadence;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Micros;
+import dev.sluice.schemas.project.Project;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * What snapshot tables and partitioned tables need apart from deliveries: new settings, new periods
@@ -69,7 +69,10 @@ public final class Upkeep {
     return plans.stream()
         .flatMap(
             plan ->
-                change(project.dataset(plan.definition().dataset()), plan.definition(), !(plan instanceof Plan.Create))
+                change(
+                    project.dataset(plan.definition().dataset()),
+                    plan.definition(),
+                    !(plan instanceof Plan.Create))
                     .stream())
         .toList();
   }
@@ -92,17 +95,21 @@ public final class Upkeep {
 
   /** Derives a dataset's snapshot table anew, if it has one. */
   public void rebuild(String dataset) {
-    commit(
-        dataset,
-        (current, deltas) ->
-            Snapshot.of(session, current).ifPresent(snapshot -> snapshot.rebuild(deltas, Instant.now(), true)));
+    if (cadences.find(dataset, Snapshotted.class).isPresent()) {
+      commit(
+          dataset,
+          (current, deltas) ->
+              Snapshot.of(session, current)
+                  .ifPresent(snapshot -> snapshot.rebuild(deltas, Instant.now(), true)));
+    }
   }
 
   private void advanceSnapshot(Definition definition, Instant now) {
     if (Snapshot.of(session, definition).filter(snapshot -> snapshot.isBehind(now)).isPresent()) {
       commit(
           definition.dataset(),
-          (current, deltas) -> Snapshot.of(session, current).ifPresent(snapshot -> snapshot.follow(deltas, now)));
+          (current, deltas) ->
+              Snapshot.of(session, current).ifPresent(snapshot -> snapshot.follow(deltas, now)));
     }
     Snapshot.of(session, definition).ifPresent(Snapshot::dropExpiredPartitions);
   }
@@ -113,7 +120,8 @@ public final class Upkeep {
       AtomicLong rows = new AtomicLong();
       commit(
           name,
-          (current, deltas) -> Facts.of(session, current, now).ifPresent(facts -> rows.set(facts.expire(deltas))));
+          (current, deltas) ->
+              Facts.of(session, current, now).ifPresent(facts -> rows.set(facts.expire(deltas))));
       if (rows.get() > 0) {
         say.accept(name + ": rows removed as older than 'keep': " + rows.get());
       }
@@ -130,17 +138,22 @@ public final class Upkeep {
           .filter(state -> !state.cadence().equals(wanted) || !state.timeZone().equals(zone))
           .map(state -> name + ": new partitions " + wanted);
     }
-    Optional<Snapshotted> state = declared ? cadences.find(name, Snapshotted.class) : Optional.empty();
+    Optional<Snapshotted> state =
+        declared ? cadences.find(name, Snapshotted.class) : Optional.empty();
     if (dataset.snapshots().isEmpty()) {
       return state.map(former -> name + "_snapshot: no longer maintained; its table stays");
     }
     Cadence wanted = dataset.snapshots().get();
     SnapshotTable table = new SnapshotTable(session, definition);
     table.requireOwnName();
-    if (table.exists() && state.filter(held -> held.cadence().equals(wanted) && held.timeZone().equals(zone)).isPresent()) {
+    if (table.exists()
+        && state
+            .filter(held -> held.cadence().equals(wanted) && held.timeZone().equals(zone))
+            .isPresent()) {
       return Optional.empty();
     }
-    if (declared && session.holds("SELECT to_regclass(?) IS NOT NULL", session.names().history(name))) {
+    if (declared
+        && session.holds("SELECT to_regclass(?) IS NOT NULL", session.names().history(name))) {
       try {
         blank(definition, wanted).rehearse(Instant.now());
       } catch (RefusedException e) {

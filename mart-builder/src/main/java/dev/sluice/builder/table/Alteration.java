@@ -1,8 +1,5 @@
 package dev.sluice.builder.table;
 
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.project.ColumnType;
@@ -13,7 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Takes a dataset's tables from an earlier definition to the given one, in place. */
 final class Alteration {
@@ -48,7 +47,8 @@ final class Alteration {
     }
     // Readers lock the view before its tables.
     List<String> relations =
-        Stream.concat(Stream.of(history).filter(view -> objects.keepsHistory()), tables.stream()).toList();
+        Stream.concat(Stream.of(history).filter(view -> objects.keepsHistory()), tables.stream())
+            .toList();
     session.execute("LOCK TABLE " + String.join(", ", relations));
     for (String relation : relations) {
       // By way of spare names, since one column may take the name that another gives up.
@@ -58,14 +58,10 @@ final class Alteration {
           id -> rename(relation, Ownership.PREFIX + id, definition.fields().get(id).name()));
     }
     for (Field field : added) {
-      tables
-          .forEach(
-              each ->
-                  session.execute(
-                      "ALTER TABLE "
-                          + each
-                          + " ADD COLUMN "
-                          + objects.column(field).declaration()));
+      tables.forEach(
+          each ->
+              session.execute(
+                  "ALTER TABLE " + each + " ADD COLUMN " + objects.column(field).declaration()));
     }
     objects.defineHistory();
     if (!widened.isEmpty()) {
@@ -75,7 +71,9 @@ final class Alteration {
 
   /** Gives a dataset without rows any other shape, and returns what could not be kept. */
   List<String> remakeFrom(Definition before) {
-    new DatasetObjects(session, before).snapshot().ifPresent(snapshot -> session.execute("DROP TABLE " + snapshot));
+    new DatasetObjects(session, before)
+        .snapshot()
+        .ifPresent(snapshot -> session.execute("DROP TABLE " + snapshot));
     List<String> names = TableColumn.of(session, table).stream().map(TableColumn::name).toList();
     return new Dependents(
             session,
@@ -120,14 +118,22 @@ final class Alteration {
       widenObservations(id, before.fields().get(id).type() + detour + "::" + column.type());
     }
     List<String> columns = ids.stream().map(id -> definition.fields().get(id).name()).toList();
-    Supplier<Long> change = () -> new Dependents(session, table, columns)
-        .around(
-            () -> {
-              tables.forEach(each -> session.execute("ALTER TABLE " + each + " " + String.join(", ", actions)));
-              // A change of type discards the column's statistics.
-              return session.execute("ANALYZE " + String.join(", ", tables));
-            });
-    objects.snapshot().ifPresentOrElse(snapshot -> new Dependents(session, snapshot, columns).around(change), change::get);
+    Supplier<Long> change =
+        () ->
+            new Dependents(session, table, columns)
+                .around(
+                    () -> {
+                      tables.forEach(
+                          each ->
+                              session.execute(
+                                  "ALTER TABLE " + each + " " + String.join(", ", actions)));
+                      // A change of type discards the column's statistics.
+                      return session.execute("ANALYZE " + String.join(", ", tables));
+                    });
+    objects
+        .snapshot()
+        .ifPresentOrElse(
+            snapshot -> new Dependents(session, snapshot, columns).around(change), change::get);
   }
 
   /** The ledger's observations hold cells as canonical text, which has to follow their type. */

@@ -1,7 +1,5 @@
 package dev.sluice.builder.table;
 
-import dev.sluice.schemas.project.PartitionBy;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.catalog.Names;
@@ -10,6 +8,7 @@ import dev.sluice.schemas.project.ColumnType;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Definition.Field;
 import dev.sluice.schemas.project.Mode;
+import dev.sluice.schemas.project.PartitionBy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -65,7 +64,8 @@ public final class DatasetObjects {
 
   /** Returns the snapshot table, if Sluice has made one. It follows the columns of the others. */
   Optional<String> snapshot() {
-    return Optional.of(session.names().snapshot(dataset)).filter(name -> keepsHistory() && new SnapshotTable(session, definition).exists());
+    return Optional.of(session.names().snapshot(dataset))
+        .filter(name -> keepsHistory() && new SnapshotTable(session, definition).exists());
   }
 
   void create(Optional<PartitionBy> partitionBy) {
@@ -121,7 +121,8 @@ public final class DatasetObjects {
                 name,
                 TableColumn.declarations(columns()),
                 more,
-                Ownership.DATASET.constraint(dataset), partitioning));
+                Ownership.DATASET.constraint(dataset),
+                partitioning));
     session.execute(
         "ALTER TABLE " + name + " ALTER _valid_from SET NOT NULL, ALTER _delivery SET NOT NULL");
   }

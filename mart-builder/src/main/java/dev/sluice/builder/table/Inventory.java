@@ -1,13 +1,12 @@
 package dev.sluice.builder.table;
 
-import java.util.stream.Stream;
-
 import dev.sluice.builder.table.Ownership.Maker;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.project.Definition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What stands in Postgres under a dataset's names: who made it, and what uses it. */
 final class Inventory {
@@ -79,9 +78,11 @@ final class Inventory {
   /** Names the objects of users that {@link #drop} would have to take along. */
   List<String> dependents() {
     List<String> own =
-        Stream.concat(objects.snapshot().stream(), makers().entrySet().stream()
-            .filter(each -> each.getValue() == Maker.SLUICE)
-            .map(Map.Entry::getKey))
+        Stream.concat(
+                objects.snapshot().stream(),
+                makers().entrySet().stream()
+                    .filter(each -> each.getValue() == Maker.SLUICE)
+                    .map(Map.Entry::getKey))
             .toList();
     return session.query(
         """

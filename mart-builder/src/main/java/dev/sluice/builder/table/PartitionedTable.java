@@ -1,18 +1,17 @@
 package dev.sluice.builder.table;
 
-import java.time.ZoneId;
-
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Definition;
-import java.time.Instant;
 import dev.sluice.schemas.project.Micros;
-import dev.sluice.catalog.Names;
-import java.util.Optional;
 import dev.sluice.schemas.project.PartitionBy;
-import dev.sluice.catalog.Session;
 import dev.sluice.schemas.row.Timestamps;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Optional;
 
 /**
  * The shape of a table with {@code partition_by}. It has two partitions: one for plausible times,
@@ -52,9 +51,14 @@ public final class PartitionedTable {
   }
 
   /** Records a table's settings. Its periods and {@code keep} may change at any time. */
-  public static void record(Session session, Definition definition, PartitionBy setting, ZoneId zone) {
-    int field = definition.fields().stream().map(Definition.Field::name).toList().indexOf(setting.column());
-    new Cadences(session).save(definition.dataset(), new Cadences.Partitioned(field, setting.cadence(), zone.getId(), Micros.ALWAYS));
+  public static void record(
+      Session session, Definition definition, PartitionBy setting, ZoneId zone) {
+    int field =
+        definition.fields().stream().map(Definition.Field::name).toList().indexOf(setting.column());
+    new Cadences(session)
+        .save(
+            definition.dataset(),
+            new Cadences.Partitioned(field, setting.cadence(), zone.getId(), Micros.ALWAYS));
   }
 
   /** Refuses what Postgres cannot change in place: whether, and by what, a table is partitioned. */

@@ -1,12 +1,11 @@
 package dev.sluice.builder.table;
 
-import dev.sluice.catalog.ledger.Cadences;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.builder.table.Ownership.Maker;
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.ConfigurationException;
@@ -80,7 +79,9 @@ final class Planner {
     try {
       next = Evolution.next(before, revisions(before), dataset, postgis);
     } catch (ConfigurationException refusal) {
-      if (hasLoaded(dataset.name()) || !inventory.isEmpty() || dataset.partitionBy().isPresent()
+      if (hasLoaded(dataset.name())
+          || !inventory.isEmpty()
+          || dataset.partitionBy().isPresent()
           || new Cadences(session).find(dataset.name(), Cadences.Partitioned.class).isPresent()) {
         throw refusal;
       }

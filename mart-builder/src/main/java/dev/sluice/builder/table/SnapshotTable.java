@@ -1,8 +1,8 @@
 package dev.sluice.builder.table;
 
-import dev.sluice.schemas.project.Definition;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
+import dev.sluice.schemas.project.Definition;
 
 /** The table {@code NAME_snapshot}, as an object in Postgres. */
 public final class SnapshotTable {

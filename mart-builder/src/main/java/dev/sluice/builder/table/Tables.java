@@ -1,24 +1,23 @@
 package dev.sluice.builder.table;
 
-import dev.sluice.catalog.ledger.Cadences;
-import java.util.Optional;
-import dev.sluice.schemas.project.PartitionBy;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.catalog.ledger.LedgerSchema;
 import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.PartitionBy;
 import dev.sluice.schemas.project.Project;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Keeps the tables of a project's datasets in line with their definitions. */
 public final class Tables {
@@ -106,7 +105,9 @@ public final class Tables {
       Optional<PartitionBy> partitionBy = project.dataset(name).partitionBy();
       new DatasetObjects(session, plan.definition()).create(partitionBy);
       datasets.define(plan.definition());
-      partitionBy.ifPresent(setting -> PartitionedTable.record(session, plan.definition(), setting, project.timeZone()));
+      partitionBy.ifPresent(
+          setting ->
+              PartitionedTable.record(session, plan.definition(), setting, project.timeZone()));
     } else if (plan instanceof Plan.Evolve evolve) {
       evolve(evolve, project.timeZone());
     } else if (plan instanceof Plan.Remake remake) {

@@ -1,9 +1,8 @@
 package dev.sluice.builder.verify;
 
-import dev.sluice.builder.period.Snapshot;
-
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.builder.period.Snapshot;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
@@ -65,7 +64,13 @@ final class DatasetAudit {
                 .formatted(example, key, versions));
       }
     }
-    Snapshot.of(session, definition).ifPresent(snapshot -> find(faults, "rows in which the snapshot table differs from history", snapshot.differences()));
+    Snapshot.of(session, definition)
+        .ifPresent(
+            snapshot ->
+                find(
+                    faults,
+                    "rows in which the snapshot table differs from history",
+                    snapshot.differences()));
     find(
         faults,
         "deliveries that have rows but are not loaded",

@@ -1,8 +1,7 @@
 package dev.sluice.builder.verify;
 
-import dev.sluice.builder.period.Upkeep;
-
 import dev.sluice.builder.mart.Marts;
+import dev.sluice.builder.period.Upkeep;
 import dev.sluice.builder.table.Plan;
 import dev.sluice.builder.table.Tables;
 import dev.sluice.catalog.Session;
@@ -24,7 +23,8 @@ public final class ProjectCheck {
     List<String> periods = new Upkeep(session, project).rehearse(plans);
     List<String> marts =
         new Marts(session).rehearse(project, plans.stream().map(Plan::definition).toList());
-    return Stream.of(plans.stream().flatMap(plan -> plan.changes().stream()).toList(), periods, marts)
+    return Stream.of(
+            plans.stream().flatMap(plan -> plan.changes().stream()).toList(), periods, marts)
         .flatMap(List::stream)
         .toList();
   }

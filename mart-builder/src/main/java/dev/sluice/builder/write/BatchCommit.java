@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.builder.history.Change;
 import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.mart.Marts;
+import dev.sluice.builder.period.Snapshot;
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.catalog.Session;
@@ -19,6 +20,7 @@ import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.row.Reject;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +87,8 @@ final class BatchCommit {
       new Rejects(session).forgetReplayable(dataset, replay.delivery().id());
     }
     Deltas deltas = new Deltas(session);
+    Optional<Snapshot> snapshot = Snapshot.of(session, entry.definition());
+    snapshot.ifPresent(table -> table.watch(deltas));
     Counts counts = writeRows(entry.definition(), deltas);
     action
         .withdrawn()
@@ -92,6 +96,7 @@ final class BatchCommit {
     Receipt receipt = record(action, counts);
     if (!(action instanceof Action.Refuse)) {
       new DeferredKey(session, dataset).restore(entry.definition()); // Marts may group by the key.
+      snapshot.ifPresent(table -> table.follow(deltas, Instant.now()));
       new Marts(session).refresh(dataset, deltas);
     }
     return receipt;
@@ -100,7 +105,10 @@ final class BatchCommit {
   /** The ledger's definition has today's column names; the plan's says how many cells a row has. */
   private Counts writeRows(Definition current, Deltas deltas) {
     Target target = new Target(session, plan, current, deltas);
-    RowWriter rows = current.keyed() ? new KeyedWriter(target) : new KeylessWriter(target, plan);
+    RowWriter rows =
+        current.keyed()
+            ? new KeyedWriter(target)
+            : PartitionedWriter.around(new KeylessWriter(target, plan), target);
     CopyBuffer rejects = new CopyBuffer(session, new Rejects(session).copyStatement());
     Counts counts =
         feed.drain(

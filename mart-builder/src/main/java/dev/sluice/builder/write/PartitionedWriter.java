@@ -1,10 +1,10 @@
 package dev.sluice.builder.write;
 
-import java.util.ArrayList;
 import dev.sluice.builder.history.Change;
-import dev.sluice.schemas.batch.Counts;
 import dev.sluice.builder.period.Facts;
+import dev.sluice.schemas.batch.Counts;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 

@@ -2,11 +2,18 @@ package dev.sluice.schemas.batch;
 
 /** What became of a batch's rows. In {@code replace} mode, {@code deleted} counts missing keys. */
 public record Counts(
-    long read, long inserted, long updated, long deleted, long unchanged, long filtered, long rejected) {
+    long read,
+    long inserted,
+    long updated,
+    long deleted,
+    long unchanged,
+    long filtered,
+    long rejected) {
   public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0);
 
   /** Counts of which none were filtered. */
-  public Counts(long read, long inserted, long updated, long deleted, long unchanged, long rejected) {
+  public Counts(
+      long read, long inserted, long updated, long deleted, long unchanged, long rejected) {
     this(read, inserted, updated, deleted, unchanged, 0, rejected);
   }
 

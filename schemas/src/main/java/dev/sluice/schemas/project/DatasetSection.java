@@ -26,8 +26,7 @@ final class DatasetSection {
           "read",
           "max_deletes",
           "deliveries");
-  private static final List<String> UNSUPPORTED =
-      List.of("exclude", "envelope");
+  private static final List<String> UNSUPPORTED = List.of("exclude", "envelope");
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
 
@@ -155,21 +154,25 @@ final class DatasetSection {
 
   private Cadence snapshots(Setting setting) {
     if (mode == Mode.APPEND) {
-      throw setting.error("The mode append keeps no history to take snapshots of; remove the key, or use 'partition_by'");
+      throw setting.error(
+          "The mode append keeps no history to take snapshots of; remove the key, or use 'partition_by'");
     }
     if (columns.containsKey("snapshot_date")) {
-      throw setting.error("The snapshot table has its own column snapshot_date; rename the dataset's, and name the field under 'from'");
+      throw setting.error(
+          "The snapshot table has its own column snapshot_date; rename the dataset's, and name the field under 'from'");
     }
     return CadenceSection.read(new Section(setting, List.of("every", "keep"), List.of()), true);
   }
 
   private PartitionBy partitionBy(Setting setting) {
     if (mode != Mode.APPEND) {
-      throw setting.error("Only the mode append takes partitions; remove the key, or use 'snapshots'");
+      throw setting.error(
+          "Only the mode append takes partitions; remove the key, or use 'snapshots'");
     }
     Section keys = new Section(setting, List.of("column", "every", "keep"), List.of());
     Column column = timeColumn(keys.require("column"));
-    return new PartitionBy(column.name(), CadenceSection.read(keys, column.type().kind() == Kind.DATE));
+    return new PartitionBy(
+        column.name(), CadenceSection.read(keys, column.type().kind() == Kind.DATE));
   }
 
   private Column timeColumn(Setting setting) {

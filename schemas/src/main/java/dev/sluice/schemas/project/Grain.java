@@ -1,12 +1,11 @@
 package dev.sluice.schemas.project;
 
-import java.time.temporal.ChronoUnit;
-import java.time.LocalDateTime;
-import java.util.Locale;
-
 import java.time.DayOfWeek;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalUnit;
+import java.util.Locale;
 
 /** The length of a calendar period, from the finest up. Weeks start on Monday. */
 public enum Grain {
