@@ -16,42 +16,54 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Runs the contenders in turn, round after round, and prints their medians. */
-@Command(name = "benchmarks/run", showDefaultValues = true, sortOptions = false)
+@Command(
+    name = "benchmarks/run",
+    showDefaultValues = true,
+    sortOptions = false,
+    subcommands = MartsBenchmark.class)
 public final class Benchmark implements Callable<Integer> {
   /** Enough for the JVM to compile the hot paths. */
-  private static final long WARM_UP_ROWS = 200_000;
+  static final long WARM_UP_ROWS = 200_000;
 
   private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   @Option(names = "--rows", description = "Rows in the table")
   private long rows = 1_000_000;
 
-  @Option(names = "--runs", description = "Timed rounds")
-  private int runs = 3;
+  @Option(names = "--runs", description = "Timed rounds", scope = CommandLine.ScopeType.INHERIT)
+  int runs = 3;
 
-  @Option(names = "--seed", description = "Decides every row")
-  private long seed = 1;
+  @Option(
+      names = "--seed",
+      description = "Decides every row",
+      scope = CommandLine.ScopeType.INHERIT)
+  long seed = 1;
 
   @Option(names = "--only", split = ",", description = "Some of: ${COMPLETION-CANDIDATES}")
   private Set<Entrant> entrants = EnumSet.allOf(Entrant.class);
 
-  @Option(names = "--heap", description = "The heap of each Sluice process, such as 1g")
+  @Option(
+      names = "--heap",
+      description = "The heap of each Sluice process, such as 1g",
+      scope = CommandLine.ScopeType.INHERIT)
   private @Nullable String heap;
 
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
       description = "Shows this help")
   boolean help;
 
   private final Path launcher = Path.of(System.getProperty("sluice.launcher"));
-  private final Path work = Path.of(System.getProperty("sluice.work"));
+  final Path work = Path.of(System.getProperty("sluice.work"));
 
   public static void main(String[] arguments) {
     System.exit(
@@ -72,10 +84,12 @@ public final class Benchmark implements Callable<Integer> {
     try (EmbeddedPostgres postgres = EmbeddedPostgres.join(work.resolve("servers"));
         EmbeddedKafka kafka = EmbeddedKafka.join(work.resolve("servers"));
         Database database = new Database(postgres.url());
-        SluiceProject project =
-            new SluiceProject(launcher, work.resolve("project"), environment(postgres, kafka))) {
+        SluiceProject project = project(postgres, kafka)) {
       if (entrants.contains(Entrant.SLUICE)) {
-        project.serve(runs);
+        IntStream.rangeClosed(0, runs)
+            .mapToObj(SluiceProject::dataset)
+            .forEach(project::defineKeyed);
+        project.serve();
       }
       Results results = new Results();
       for (int round = 0; round <= runs; round++) {
@@ -105,12 +119,15 @@ public final class Benchmark implements Callable<Integer> {
     };
   }
 
-  private Map<String, String> environment(EmbeddedPostgres postgres, EmbeddedKafka kafka) {
+  SluiceProject project(EmbeddedPostgres postgres, EmbeddedKafka kafka) {
     String options = System.getenv().getOrDefault("SLUICE_JAVA_OPTS", "");
-    return Map.of(
-        "SLUICE_POSTGRES", postgres.url(),
-        "SLUICE_KAFKA", kafka.bootstrapServers(),
-        "SLUICE_JAVA_OPTS", heap == null ? options : options + " -Xmx" + heap);
+    return new SluiceProject(
+        launcher,
+        work.resolve("project"),
+        Map.of(
+            "SLUICE_POSTGRES", postgres.url(),
+            "SLUICE_KAFKA", kafka.bootstrapServers(),
+            "SLUICE_JAVA_OPTS", heap == null ? options : options + " -Xmx" + heap));
   }
 
   private static String describe(Map<Step, Duration> times) {
@@ -122,12 +139,18 @@ public final class Benchmark implements Callable<Integer> {
   private String conditions(Database database, Workload workload) throws IOException, SQLException {
     return String.format(
         Locale.ROOT,
-        "%,d rows (%d MB of CSV), seed %d. Median and range of %d runs, every result checked.%n"
-            + "%s %s, %d cores, %d GiB; Java %s; Postgres %s with fsync on; Sluice's heap: %s.%n",
+        "%,d rows (%d MB of CSV), seed %d. Median and range of %d runs, every result checked.%n%s",
         rows,
         Files.size(workload.first().file()) / 1_000_000,
         seed,
         runs,
+        machine(database));
+  }
+
+  String machine(Database database) throws SQLException {
+    return String.format(
+        Locale.ROOT,
+        "%s %s, %d cores, %d GiB; Java %s; Postgres %s with fsync on; Sluice's heap: %s.%n",
         System.getProperty("os.name"),
         System.getProperty("os.arch"),
         CORES,

@@ -21,6 +21,7 @@ final class Database implements AutoCloseable {
   Database(String url) throws SQLException {
     this.url = URI.create(url);
     this.connection = DriverManager.getConnection(jdbcUrl(), user(), password());
+    execute("SET TimeZone = 'UTC'"); // As in the project, whose marts are checked here.
     for (String setting : List.of("fsync", "synchronous_commit")) {
       if (!show(setting).equals("on")) {
         throw new IllegalStateException("Cannot measure with " + setting + " off");
@@ -41,8 +42,12 @@ final class Database implements AutoCloseable {
   }
 
   String show(String setting) throws SQLException {
+    return value("SHOW " + setting);
+  }
+
+  String value(String query) throws SQLException {
     try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery("SHOW " + setting)) {
+        ResultSet result = statement.executeQuery(query)) {
       result.next();
       return result.getString(1);
     }
@@ -82,6 +87,17 @@ final class Database implements AutoCloseable {
         throw new IllegalStateException(
             "Wrong rows in %s: expected %s, found %s".formatted(relation, expected, found));
       }
+    }
+  }
+
+  /** Fails unless two queries yield the same rows. */
+  void checkSame(String found, String expected) throws SQLException {
+    String differences =
+        value(
+            "WITH a AS (%s), b AS (%s) SELECT count(*) FROM ((TABLE a EXCEPT ALL TABLE b) UNION ALL (TABLE b EXCEPT ALL TABLE a)) d"
+                .formatted(found, expected));
+    if (!differences.equals("0")) {
+      throw new IllegalStateException("Wrong rows in %s: %s differ".formatted(found, differences));
     }
   }
 

@@ -17,14 +17,12 @@ final class Results {
 
   private static final List<Step> LOADS = List.of(Step.FIRST_LOAD, Step.SECOND_LOAD);
 
-  private final Map<Cell, List<Double>> seconds = new HashMap<>();
+  private final Map<Cell, Times> times = new HashMap<>();
   private final Set<Entrant> entrants = new TreeSet<>();
 
   void add(Entrant entrant, Step step, Duration time) {
     entrants.add(entrant);
-    seconds
-        .computeIfAbsent(new Cell(entrant, step), cell -> new ArrayList<>())
-        .add(time.toNanos() / 1e9);
+    times.computeIfAbsent(new Cell(entrant, step), cell -> new Times()).add(time);
   }
 
   String markdown() {
@@ -61,25 +59,14 @@ final class Results {
   }
 
   private String time(Cell cell) {
-    List<Double> sorted = sorted(cell);
-    return String.format(
-        Locale.ROOT,
-        "%.2f s (%.2f-%.2f)",
-        median(cell),
-        sorted.get(0),
-        sorted.get(sorted.size() - 1));
+    return times(cell).describe();
   }
 
   private String ratio(Cell cell, Cell base) {
-    return String.format(Locale.ROOT, "%.2f", median(cell) / median(base));
+    return String.format(Locale.ROOT, "%.2f", times(cell).median() / times(base).median());
   }
 
-  private double median(Cell cell) {
-    List<Double> sorted = sorted(cell);
-    return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-  }
-
-  private List<Double> sorted(Cell cell) {
-    return requireNonNull(seconds.get(cell)).stream().sorted().toList();
+  private Times times(Cell cell) {
+    return requireNonNull(times.get(cell));
   }
 }

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A project folder with a dataset for each round, used through the launcher alone. */
+/** A project folder that is used through the launcher alone. */
 final class SluiceProject implements AutoCloseable {
   static final String SCHEMA = "bench";
 
@@ -29,6 +29,7 @@ final class SluiceProject implements AutoCloseable {
   private final Path launcher;
   private final Path directory;
   private final Map<String, String> environment;
+  private final StringBuilder yaml = new StringBuilder("name: " + SCHEMA + "\ndatasets:\n");
   private @Nullable Process server;
 
   SluiceProject(Path launcher, Path directory, Map<String, String> environment) {
@@ -41,16 +42,26 @@ final class SluiceProject implements AutoCloseable {
     return "round_" + round;
   }
 
-  /** Defines rounds 0 to {@code lastRound}, and returns once the services are ready. */
-  void serve(int lastRound) throws IOException, InterruptedException {
-    StringBuilder yaml = new StringBuilder("name: " + SCHEMA + "\ndatasets:\n");
-    for (int round = 0; round <= lastRound; round++) {
-      yaml.append(
-          "  %s: {mode: replace, mutation_key: [id], columns: {%s}}\n"
-              .formatted(
-                  dataset(round),
-                  Row.eachColumn(column -> " %s: '%s'".formatted(column.name(), column.type()))));
-    }
+  void define(String dataset, String settings) {
+    yaml.append("  %s: {%s}\n".formatted(dataset, settings));
+  }
+
+  /** Defines a dataset for the generator's rows. */
+  void defineKeyed(String dataset) {
+    define(
+        dataset,
+        "mode: replace, mutation_key: [id], columns: {%s}"
+            .formatted(
+                Row.eachColumn(column -> " %s: '%s'".formatted(column.name(), column.type()))));
+  }
+
+  void defineMart(String mart, String query) throws IOException {
+    Files.writeString(
+        Files.createDirectories(directory.resolve("marts")).resolve(mart + ".sql"), query);
+  }
+
+  /** Starts the server on what has been defined, and returns once it is ready. */
+  void serve() throws IOException, InterruptedException {
     Files.createDirectories(directory);
     Files.writeString(directory.resolve("sluice.yaml"), yaml);
 

@@ -1,13 +1,14 @@
 package dev.sluice.cli.snapshot;
 
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.sluice.cli.TestProject;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.cli.TestProject;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AccessLogTest {
   @TempDir Path directory;
@@ -28,15 +29,25 @@ class AccessLogTest {
       project.serving().sluice("run").expect(0);
       assertThat(project.value("SELECT sum(requests) FROM visits_by_age")).isEqualTo("400");
 
-      project.write("users/late.csv", "op,account,plan,country,changed_at\nmutate,u02,trial,DK,2024-03-01 08:00\n");
+      project.write(
+          "users/late.csv",
+          "op,account,plan,country,changed_at\nmutate,u02,trial,DK,2024-03-01 08:00\n");
       project.sluice("run").expect(0);
-      project.deliver("requests", "old.log", "192.0.2.2 - u02 [25/Feb/2024:10:00:00 +0100] \"GET /\" 200 7\n").expect(0);
+      project
+          .deliver(
+              "requests",
+              "old.log",
+              "192.0.2.2 - u02 [25/Feb/2024:10:00:00 +0100] \"GET /\" 200 7\n")
+          .expect(0);
 
-      assertThat(project.rows("SELECT day FROM requests_per_plan WHERE plan = 'trial'")).containsExactly("2024-03-01");
-      assertThat(project.value("SELECT max(days_since_first_visit) FROM visits_by_age")).isEqualTo("6");
+      assertThat(project.rows("SELECT day FROM requests_per_plan WHERE plan = 'trial'"))
+          .containsExactly("2024-03-01");
+      assertThat(project.value("SELECT max(days_since_first_visit) FROM visits_by_age"))
+          .isEqualTo("6");
       assertThat(project.rows("TABLE users_restored ORDER BY 1"))
           .hasSize(11)
-          .isEqualTo(project.rows("SELECT account, plan, country, changed_at FROM users ORDER BY 1"));
+          .isEqualTo(
+              project.rows("SELECT account, plan, country, changed_at FROM users ORDER BY 1"));
       project.sluice("verify").expect(0);
     }
   }

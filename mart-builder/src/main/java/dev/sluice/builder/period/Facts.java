@@ -1,9 +1,8 @@
 package dev.sluice.builder.period;
 
-import dev.sluice.builder.mart.Deltas;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.table.PartitionedTable;
 import dev.sluice.builder.table.TableColumn;
 import dev.sluice.catalog.Names;

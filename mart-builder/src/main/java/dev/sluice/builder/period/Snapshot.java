@@ -2,7 +2,6 @@ package dev.sluice.builder.period;
 
 import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.mart.plan.Signed;
-
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.catalog.ledger.Cadences.Snapshotted;
@@ -62,7 +61,7 @@ public final class Snapshot {
   /** Has a batch keep the changes of history, before it writes any. */
   public void watch(Deltas deltas) {
     if (!held.isEmpty()) {
-      deltas.require(history);
+      deltas.unknown(history);
     }
   }
 

@@ -1,10 +1,9 @@
 package dev.sluice.builder.period;
 
-import dev.sluice.builder.mart.Deltas;
-import dev.sluice.builder.mart.plan.Signed;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.builder.mart.Deltas;
+import dev.sluice.builder.mart.plan.Signed;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;

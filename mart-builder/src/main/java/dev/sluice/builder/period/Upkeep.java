@@ -2,8 +2,8 @@ package dev.sluice.builder.period;
 
 import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.mart.Marts;
-import dev.sluice.builder.table.Plan;
 import dev.sluice.builder.table.PartitionedTable;
+import dev.sluice.builder.table.Plan;
 import dev.sluice.builder.table.SchemaChange;
 import dev.sluice.builder.table.SnapshotTable;
 import dev.sluice.catalog.Session;
