@@ -10,7 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Takes a dataset's tables from an earlier definition to the given one, in place. */
 final class Alteration {
@@ -21,6 +23,7 @@ final class Alteration {
   private final String closed;
   private final String history;
   private final String asOf;
+  private final List<String> tables;
 
   Alteration(Session session, Definition definition) {
     this.session = session;
@@ -30,6 +33,7 @@ final class Alteration {
     this.closed = session.names().closed(definition.dataset());
     this.history = session.names().history(definition.dataset());
     this.asOf = session.names().asOf(definition.dataset());
+    this.tables = Stream.concat(objects.tables().stream(), objects.snapshot().stream()).toList();
   }
 
   /** Renames, adds and widens columns, from an earlier revision to this one. */
@@ -43,7 +47,8 @@ final class Alteration {
     }
     // Readers lock the view before its tables.
     List<String> relations =
-        objects.keepsHistory() ? List.of(history, table, closed) : List.of(table);
+        Stream.concat(Stream.of(history).filter(view -> objects.keepsHistory()), tables.stream())
+            .toList();
     session.execute("LOCK TABLE " + String.join(", ", relations));
     for (String relation : relations) {
       // By way of spare names, since one column may take the name that another gives up.
@@ -53,15 +58,10 @@ final class Alteration {
           id -> rename(relation, Ownership.PREFIX + id, definition.fields().get(id).name()));
     }
     for (Field field : added) {
-      objects
-          .tables()
-          .forEach(
-              each ->
-                  session.execute(
-                      "ALTER TABLE "
-                          + each
-                          + " ADD COLUMN "
-                          + objects.column(field).declaration()));
+      tables.forEach(
+          each ->
+              session.execute(
+                  "ALTER TABLE " + each + " ADD COLUMN " + objects.column(field).declaration()));
     }
     objects.defineHistory();
     if (!widened.isEmpty()) {
@@ -71,6 +71,9 @@ final class Alteration {
 
   /** Gives a dataset without rows any other shape, and returns what could not be kept. */
   List<String> remakeFrom(Definition before) {
+    new DatasetObjects(session, before)
+        .snapshot()
+        .ifPresent(snapshot -> session.execute("DROP TABLE " + snapshot));
     List<String> names = TableColumn.of(session, table).stream().map(TableColumn::name).toList();
     return new Dependents(
             session,
@@ -114,19 +117,23 @@ final class Alteration {
               .formatted(column.quoted(), column.type(), column.quoted(), detour, column.type()));
       widenObservations(id, before.fields().get(id).type() + detour + "::" + column.type());
     }
-    new Dependents(
-            session, table, ids.stream().map(id -> definition.fields().get(id).name()).toList())
-        .around(
-            () -> {
-              objects
-                  .tables()
-                  .forEach(
-                      each ->
-                          session.execute(
-                              "ALTER TABLE " + each + " " + String.join(", ", actions)));
-              // A change of type discards the column's statistics.
-              return session.execute("ANALYZE " + String.join(", ", objects.tables()));
-            });
+    List<String> columns = ids.stream().map(id -> definition.fields().get(id).name()).toList();
+    Supplier<Long> change =
+        () ->
+            new Dependents(session, table, columns)
+                .around(
+                    () -> {
+                      tables.forEach(
+                          each ->
+                              session.execute(
+                                  "ALTER TABLE " + each + " " + String.join(", ", actions)));
+                      // A change of type discards the column's statistics.
+                      return session.execute("ANALYZE " + String.join(", ", tables));
+                    });
+    objects
+        .snapshot()
+        .ifPresentOrElse(
+            snapshot -> new Dependents(session, snapshot, columns).around(change), change::get);
   }
 
   /** The ledger's observations hold cells as canonical text, which has to follow their type. */

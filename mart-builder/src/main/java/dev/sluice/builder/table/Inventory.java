@@ -6,6 +6,7 @@ import dev.sluice.schemas.project.Definition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What stands in Postgres under a dataset's names: who made it, and what uses it. */
 final class Inventory {
@@ -62,6 +63,7 @@ final class Inventory {
   /** Drops the objects that Sluice made. Postgres refuses if anything depends on them. */
   void drop() {
     Map<String, Maker> makers = makers();
+    objects.snapshot().ifPresent(snapshot -> session.execute("DROP TABLE " + snapshot));
     if (makers.get(asOf) == Maker.SLUICE) {
       session.execute("DROP FUNCTION " + asOf + DatasetObjects.SIGNATURE);
     }
@@ -76,9 +78,11 @@ final class Inventory {
   /** Names the objects of users that {@link #drop} would have to take along. */
   List<String> dependents() {
     List<String> own =
-        makers().entrySet().stream()
-            .filter(each -> each.getValue() == Maker.SLUICE)
-            .map(Map.Entry::getKey)
+        Stream.concat(
+                objects.snapshot().stream(),
+                makers().entrySet().stream()
+                    .filter(each -> each.getValue() == Maker.SLUICE)
+                    .map(Map.Entry::getKey))
             .toList();
     return session.query(
         """

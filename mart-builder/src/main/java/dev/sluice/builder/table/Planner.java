@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.builder.table.Ownership.Maker;
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.ConfigurationException;
@@ -78,7 +79,10 @@ final class Planner {
     try {
       next = Evolution.next(before, revisions(before), dataset, postgis);
     } catch (ConfigurationException refusal) {
-      if (hasLoaded(dataset.name()) || !inventory.isEmpty()) {
+      if (hasLoaded(dataset.name())
+          || !inventory.isEmpty()
+          || dataset.partitionBy().isPresent()
+          || new Cadences(session).find(dataset.name(), Cadences.Partitioned.class).isPresent()) {
         throw refusal;
       }
       requireFree(first, makers.keySet());
@@ -87,6 +91,7 @@ final class Planner {
           new Definition(
               first.dataset(), before.revision() + 1, first.mode(), first.fields(), first.key()));
     }
+    PartitionedTable.requireSameKey(session, before, next, dataset);
     boolean repair = makers.containsValue(Maker.NOBODY);
     return next.equals(before) && !repair
         ? new Plan.Keep(before)

@@ -6,15 +6,18 @@ import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.catalog.ledger.LedgerSchema;
 import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.PartitionBy;
 import dev.sluice.schemas.project.Project;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Keeps the tables of a project's datasets in line with their definitions. */
 public final class Tables {
@@ -99,8 +102,12 @@ public final class Tables {
     List<String> changes = new ArrayList<>(plan.changes());
     if (plan instanceof Plan.Create) {
       createSchema();
-      new DatasetObjects(session, plan.definition()).create();
+      Optional<PartitionBy> partitionBy = project.dataset(name).partitionBy();
+      new DatasetObjects(session, plan.definition()).create(partitionBy);
       datasets.define(plan.definition());
+      partitionBy.ifPresent(
+          setting ->
+              PartitionedTable.record(session, plan.definition(), setting, project.timeZone()));
     } else if (plan instanceof Plan.Evolve evolve) {
       evolve(evolve, project.timeZone());
     } else if (plan instanceof Plan.Remake remake) {
@@ -111,6 +118,7 @@ public final class Tables {
       for (String table : List.of("definitions", "observations")) {
         session.update("DELETE FROM " + session.names().meta(table) + " WHERE dataset = ?", name);
       }
+      new Cadences(session).remove(name);
       datasets.define(plan.definition());
       datasets.startGeneration(name);
     }

@@ -37,6 +37,12 @@ CREATE TABLE definitions (
   PRIMARY KEY (dataset, revision)
 );
 
+-- The settings of a snapshot table or a partitioned table, and which periods it holds.
+CREATE TABLE cadences (
+  dataset text PRIMARY KEY REFERENCES datasets ON DELETE CASCADE,
+  state jsonb NOT NULL
+);
+
 CREATE TABLE deliveries (
   dataset text REFERENCES datasets ON DELETE CASCADE,
   delivery text NOT NULL,
@@ -48,6 +54,8 @@ CREATE TABLE deliveries (
   unchanged bigint NOT NULL DEFAULT 0,
   filtered bigint NOT NULL DEFAULT 0,
   rejected bigint NOT NULL DEFAULT 0,
+  -- Of the inserted rows, those that `keep` has since removed.
+  expired bigint NOT NULL DEFAULT 0,
   message text,
   origin text NOT NULL,
   digest text NOT NULL,
@@ -105,10 +113,15 @@ CREATE TABLE marts (
   stale_since timestamptz,
   stale_cause text,
   refreshed_at timestamptz,
+  -- How long the last refresh took, and whether it ran the whole query.
+  cost interval,
+  recomputed boolean,
   query text NOT NULL,
   time_zone text NOT NULL,
   -- The datasets and marts that the query reads.
   inputs text[] NOT NULL,
+  -- The relations from whose signed changes it is maintained.
+  follows text[] NOT NULL DEFAULT '{}',
   -- What else the query reads and yields.
   analysis jsonb NOT NULL,
   -- A digest of the tables and views that the analysis rests on.
