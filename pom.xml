@@ -29,6 +29,7 @@
   </modules>
 
   <properties>
+    <tests.excluded>extended</tests.excluded>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flyway.version>13.13.0</flyway.version>
@@ -171,11 +172,6 @@
         <version>${jts.version}</version>
       </dependency>
       <dependency>
-        <groupId>org.locationtech.jts.io</groupId>
-        <artifactId>jts-io-common</artifactId>
-        <version>${jts.version}</version>
-      </dependency>
-      <dependency>
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
@@ -249,6 +245,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
@@ -279,6 +276,13 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <!-- Adds the tests that take long, or need other programs. -->
+    <profile>
+      <id>extended</id>
+      <properties>
+        <tests.excluded>none</tests.excluded>
+      </properties>
+    </profile>
     <!-- The formatter check and Error Prone on all code, NullAway on the source alone. -->
     <profile>
       <id>lint</id>
@@ -291,6 +295,7 @@
         <module>benchmarks</module>
       </modules>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <!-- Rows travel as byte arrays inside records, and their codecs write enums by position. -->
         <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone>
       </properties>
@@ -320,7 +325,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

@@ -1,19 +1,20 @@
 package dev.sluice.cli;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.util.Arrays;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.time.Duration;
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Epochs;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.catalog.Session;
-import org.apache.kafka.common.TopicPartition;
 import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
  * The changelog of a stream store, as compaction will leave it.
@@ -25,12 +26,16 @@ record Changelog(long writes, Map<String, Integer> live) {
   static Changelog read(TestProject project, Epoch.Topic store) {
     Map<String, Object> settings =
         Map.of(
-            ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, project.environment.get("SLUICE_KAFKA"),
-            ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
-            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);
+            ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG,
+            project.environment.get("SLUICE_KAFKA"),
+            ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+            "read_committed",
+            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+            10);
     try (Session session = project.database().connect();
         KafkaConsumer<byte[], byte[]> consumer =
-            new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+            new KafkaConsumer<>(
+                settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
       List<TopicPartition> partitions = Epochs.current(session).orElseThrow().partitions(store);
       consumer.assign(partitions);
       consumer.seekToBeginning(partitions);
@@ -39,8 +44,7 @@ record Changelog(long writes, Map<String, Integer> live) {
       long writes = 0;
       while (partitions.stream().anyMatch(each -> consumer.position(each) < ends.get(each))) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
-          String key =
-              record.partition() + ":" + new String(record.key(), ISO_8859_1);
+          String key = record.partition() + ":" + new String(record.key(), ISO_8859_1);
           if (record.value() == null) {
             live.remove(key);
           } else {

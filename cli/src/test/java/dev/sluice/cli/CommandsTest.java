@@ -1,16 +1,16 @@
 package dev.sluice.cli;
 
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sluice.cli.TestProject.Result;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What the commands print, where, and how they exit. */
 class CommandsTest extends ServedProjectTest {
@@ -22,9 +22,14 @@ class CommandsTest extends ServedProjectTest {
 
     assertThat(result.out().lines())
         .satisfiesExactly(
-            line -> assertThat(line).matches("dataset +delivery +status +read +inserted +updated +deleted +unchanged +rejected"),
+            line ->
+                assertThat(line)
+                    .matches(
+                        "dataset +delivery +status +read +inserted +updated +deleted +unchanged +rejected"),
             line -> assertThat(line).matches("[- ]+"),
-            line -> assertThat(line).matches(table.name() + " +2024 +loaded +1,200 +1,200 +0 +0 +0 +0"));
+            line ->
+                assertThat(line)
+                    .matches(table.name() + " +2024 +loaded +1,200 +1,200 +0 +0 +0 +0"));
     assertThat(result.err()).contains("Reading " + table.name() + " 2024");
   }
 
@@ -143,7 +148,8 @@ class CommandsTest extends ServedProjectTest {
 
       assertThat(fresh.sluice("status").expect(0).out()).contains("not made yet");
       fresh.sluice("rejects", "places").expect(0);
-      assertThat(fresh.rows("SELECT 1 FROM pg_namespace WHERE nspname ~ '^" + fresh.name + "(_|$)'"))
+      assertThat(
+              fresh.rows("SELECT 1 FROM pg_namespace WHERE nspname ~ '^" + fresh.name + "(_|$)'"))
           .isEmpty();
       assertThat(directory.toFile().list()).containsExactlyInAnyOrder("sluice.yaml", "marts");
     }

@@ -1,16 +1,16 @@
 package dev.sluice.cli;
 
-import java.io.ByteArrayInputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.cli.TestProject.Result;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** How deliveries are known, dated, skipped and refused. */
 class DeliveriesTest extends ServedProjectTest {
@@ -59,7 +59,8 @@ class DeliveriesTest extends ServedProjectTest {
 
   @Test
   void aFileMayBeMissingOnlyOnceItIsKnown() throws IOException {
-    TestDataset table = dataset("mode: replace, deliveries: [{file: gone.csv, period: 2024}], " + CITIES);
+    TestDataset table =
+        dataset("mode: replace, deliveries: [{file: gone.csv, period: 2024}], " + CITIES);
     assertThat(project.sluice("run").expect(1).err()).contains("Cannot find", "gone.csv");
 
     Path file = project.write("gone.csv", cities(2, "Oslo"));

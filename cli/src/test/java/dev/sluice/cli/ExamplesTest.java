@@ -1,17 +1,18 @@
 package dev.sluice.cli;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The examples as a newcomer runs them: in a process of their own, on the embedded services. */
 @Timeout(value = 3, unit = TimeUnit.MINUTES)
@@ -39,17 +40,23 @@ class ExamplesTest {
   void aSecondCommandJoinsTheRunningServices() throws Exception {
     try (TestProject project = example("access-log")) {
       Process serve = project.spawn("serve", "--listen", "127.0.0.1:0");
-      await().atMost(Duration.ofSeconds(120)).until(() -> project.processLog().contains("Serving on"));
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .until(() -> project.processLog().contains("Serving on"));
       String started = project.value("SELECT pg_postmaster_start_time()");
 
       project
-          .deliver("requests", "more.log", "192.0.2.1 - - [03/Mar/2024:10:00:00 +0100] \"GET /\" 200 7\n")
+          .deliver(
+              "requests",
+              "more.log",
+              "192.0.2.1 - - [03/Mar/2024:10:00:00 +0100] \"GET /\" 200 7\n")
           .expect(0);
 
       assertThat(project.value("SELECT sum(requests), count(DISTINCT day) FROM requests_per_day"))
           .isEqualTo("401,3");
       assertThat(project.value("SELECT pg_postmaster_start_time()")).isEqualTo(started);
-      assertThat(project.value("SELECT current_setting('fsync'), current_setting('listen_addresses')"))
+      assertThat(
+              project.value("SELECT current_setting('fsync'), current_setting('listen_addresses')"))
           .isEqualTo("on,127.0.0.1");
       assertThat(servers()).isNotEmpty();
       serve.destroy();

@@ -1,11 +1,11 @@
 package dev.sluice.cli;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.cli.TestProject.Result;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Bad rows, and deliveries that would delete too much. */
 class GuardsTest extends ServedProjectTest {

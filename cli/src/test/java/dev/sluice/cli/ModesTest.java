@@ -1,8 +1,9 @@
 package dev.sluice.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a delivery means in each mode, and the history that follows. */
 class ModesTest extends ServedProjectTest {
@@ -173,7 +174,8 @@ class ModesTest extends ServedProjectTest {
     table.deliver("b.csv", "id,city,at\n1,B,2024-02-01\n1,D,2024-03-01\n").expect(0);
 
     assertThat(table.history("id", "city"))
-        .containsExactly("1,A,2024-01-01,2024-02-01", "1,B,2024-02-01,2024-03-01", "1,D,2024-03-01,");
+        .containsExactly(
+            "1,A,2024-01-01,2024-02-01", "1,B,2024-02-01,2024-03-01", "1,D,2024-03-01,");
     assertThat(table.ledger("rows_read, inserted + updated + deleted + unchanged"))
         .containsExactly("3,3", "2,2");
   }

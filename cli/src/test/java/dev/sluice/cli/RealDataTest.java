@@ -1,15 +1,16 @@
 package dev.sluice.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.ingest.SharedData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.sluice.ingest.SharedData;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Public data sets, against answers that an independent script computed. */
 class RealDataTest extends ServedProjectTest {
@@ -136,7 +137,8 @@ class RealDataTest extends ServedProjectTest {
 
     assertThat(project.value("SELECT count(*), min(dato), max(dato) FROM " + dataset))
         .isEqualTo("9013,2015-03-30,2016-07-20");
-    assertThat(project.value("SELECT count(*), count(*) - count(mean), count(geometry) FROM grades"))
+    assertThat(
+            project.value("SELECT count(*), count(*) - count(mean), count(geometry) FROM grades"))
         .isEqualTo("357,21,357");
   }
 

@@ -1,25 +1,25 @@
 package dev.sluice.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 3, unit = TimeUnit.MINUTES)
 class ServeTest {
@@ -29,7 +29,8 @@ class ServeTest {
   void define(@TempDir Path directory) {
     project =
         new TestProject(
-            directory, "datasets: {facts: {mode: append, columns: {n: integer}, deliveries: [a.csv]}}");
+            directory,
+            "datasets: {facts: {mode: append, columns: {n: integer}, deliveries: [a.csv]}}");
     project.write("a.csv", "n\n1\n");
   }
 
@@ -44,7 +45,9 @@ class ServeTest {
     Matcher serving =
         await()
             .atMost(Duration.ofSeconds(90))
-            .until(() -> Pattern.compile("Serving on (\\S+)\n").matcher(project.processLog()), Matcher::find);
+            .until(
+                () -> Pattern.compile("Serving on (\\S+)\n").matcher(project.processLog()),
+                Matcher::find);
     URI address = URI.create(serving.group(1));
 
     assertThat(get(address.resolve("/health/live"))).isEqualTo("200 live\n");
@@ -63,7 +66,8 @@ class ServeTest {
 
   @Test
   void staysOnLoopbackWithoutAToken() {
-    assertThat(project.sluice("serve", "--listen", "0.0.0.0:0").expect(2).err()).contains("SLUICE_TOKEN");
+    assertThat(project.sluice("serve", "--listen", "0.0.0.0:0").expect(2).err())
+        .contains("SLUICE_TOKEN");
   }
 
   @Test
@@ -71,7 +75,8 @@ class ServeTest {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String address = "127.0.0.1:" + taken.getLocalPort();
 
-      assertThat(project.sluice("serve", "--listen", address).expect(2).err()).contains(address, "--listen");
+      assertThat(project.sluice("serve", "--listen", address).expect(2).err())
+          .contains(address, "--listen");
     }
   }
 

@@ -1,20 +1,20 @@
 package dev.sluice.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.builder.MartBuilder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.sluice.builder.MartBuilder;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import static java.util.stream.Collectors.joining;
-
 import org.junit.jupiter.api.TestInstance;
-import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Tests that share one running pipeline, and each define datasets of their own in it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -30,9 +30,7 @@ abstract class ServedProjectTest {
 
   @BeforeAll
   void serve(@TempDir Path directory) {
-    project =
-        new TestProject(directory, "datasets:\n" + IDLE)
-            .serving(silence());
+    project = new TestProject(directory, "datasets:\n" + IDLE).serving(silence());
   }
 
   @AfterEach
@@ -54,7 +52,9 @@ abstract class ServedProjectTest {
     return project.define(yaml + IDLE);
   }
 
-  /** Defines a new dataset in place of the others, given its settings as a YAML flow map's inside. */
+  /**
+   * Defines a new dataset in place of the others, given its settings as a YAML flow map's inside.
+   */
   TestDataset dataset(String settings) {
     return dataset("UTC", settings);
   }

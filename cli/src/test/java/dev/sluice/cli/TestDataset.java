@@ -1,9 +1,8 @@
 package dev.sluice.cli;
 
+import dev.sluice.cli.TestProject.Result;
 import java.util.List;
 import java.util.stream.Stream;
-
-import dev.sluice.cli.TestProject.Result;
 
 /** One dataset of a project: ways to deliver to it, and to see what Postgres holds of it. */
 record TestDataset(TestProject project, String name) {

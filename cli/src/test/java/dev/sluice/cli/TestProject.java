@@ -1,12 +1,11 @@
 package dev.sluice.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.builder.MartBuilder;
-import dev.sluice.catalog.kafka.Cluster;
-import java.time.Duration;
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.cli.command.Sluice;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.cli.wiring.Workshop;
@@ -22,6 +21,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

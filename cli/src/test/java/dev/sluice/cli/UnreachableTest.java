@@ -1,19 +1,20 @@
 package dev.sluice.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A service that does not answer. */
 @Timeout(value = 2, unit = TimeUnit.MINUTES)
@@ -25,9 +26,10 @@ class UnreachableTest {
   /** Holds a port on which nothing listens. */
   @BeforeEach
   void reservePort(@TempDir Path directory) throws IOException {
-    deaf.bind(new InetSocketAddress("127.0.0.1", 0));
+    deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     address = "127.0.0.1:" + deaf.getLocalPort();
-    project = new TestProject(directory, "datasets: {facts: {mode: append, columns: {n: integer}}}");
+    project =
+        new TestProject(directory, "datasets: {facts: {mode: append, columns: {n: integer}}}");
   }
 
   @AfterEach
@@ -51,13 +53,17 @@ class UnreachableTest {
     project.environment.put("SLUICE_POSTGRES", "postgresql://app:secret?x@" + address + "/db");
 
     assertThat(project.spawn("status").waitFor()).isEqualTo(2);
-    assertThat(project.processLog()).contains("postgresql://user:password@").doesNotContain("secret");
+    assertThat(project.processLog())
+        .contains("postgresql://user:password@")
+        .doesNotContain("secret");
   }
 
   @Test
   void kafkaIsNamed() {
     project.environment.put("SLUICE_KAFKA", address);
 
-    assertThat(project.sluice("run").expect(3).err()).contains("Kafka", address).doesNotContain("\tat ");
+    assertThat(project.sluice("run").expect(3).err())
+        .contains("Kafka", address)
+        .doesNotContain("\tat ");
   }
 }

@@ -1,12 +1,13 @@
 package dev.sluice.cli;
 
-import java.util.HexFormat;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Values on their whole way into Postgres, and those that Postgres would refuse. */
 class ValuesTest extends ServedProjectTest {
@@ -57,7 +58,8 @@ class ValuesTest extends ServedProjectTest {
 
   @Test
   void aNulRejectsItsRowAndTheRejectIsKept() {
-    TestDataset facts = dataset("mode: append, columns: {t: text, j: jsonb}, read: {max_errors: 2}");
+    TestDataset facts =
+        dataset("mode: append, columns: {t: text, j: jsonb}, read: {max_errors: 2}");
     facts
         .deliver(
             "a.jsonl",

@@ -1,25 +1,25 @@
 package dev.sluice.cli;
 
-import java.util.ArrayList;
-import dev.sluice.catalog.kafka.Cluster;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.sluice.catalog.kafka.Epoch;
-import dev.sluice.catalog.kafka.Epochs;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import dev.sluice.catalog.Session;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.apache.kafka.common.TopicPartition;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Epoch.Topic;
+import dev.sluice.catalog.kafka.Epochs;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
 
 /** A delivery lands once and whole, or leaves no trace. */
 class WholeOrNothingTest extends ServedProjectTest {
@@ -101,7 +101,11 @@ class WholeOrNothingTest extends ServedProjectTest {
           .atMost(PATIENCE)
           .until(
               () ->
-                  project.processLog().lines().filter(("Reading " + facts.name() + " twice.csv")::equals).count()
+                  project
+                          .processLog()
+                          .lines()
+                          .filter(("Reading " + facts.name() + " twice.csv")::equals)
+                          .count()
                       >= 2);
     }
 

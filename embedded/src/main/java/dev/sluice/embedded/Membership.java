@@ -1,8 +1,5 @@
 package dev.sluice.embedded;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-
 import dev.sluice.embedded.LockFile.Lock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +8,9 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** This process's use of one server. All holds in a JVM share it, as file locks are per process. */
@@ -122,7 +121,8 @@ final class Membership {
   private void watch() {
     if (!watched) {
       watched = true;
-      CompletableFuture.delayedExecutor(WATCH_INTERVAL_MILLIS, TimeUnit.MILLISECONDS).execute(this::revive);
+      CompletableFuture.delayedExecutor(WATCH_INTERVAL_MILLIS, TimeUnit.MILLISECONDS)
+          .execute(this::revive);
     }
   }
 

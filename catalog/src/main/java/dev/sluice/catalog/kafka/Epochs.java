@@ -1,7 +1,5 @@
 package dev.sluice.catalog.kafka;
 
-import java.util.function.Consumer;
-
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
@@ -11,6 +9,7 @@ import dev.sluice.schemas.error.ConfigurationException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** Keeps a project on an epoch whose topics agree with Postgres. */
 public final class Epochs {
@@ -72,7 +71,10 @@ public final class Epochs {
 
   /** Reconciles under the setup lock, for those who do not know the project's settings. */
   public void repair(Consumer<String> notes) {
-    Locks.holding(session, Locks.Purpose.SETUP, () -> current(session).flatMap(epoch -> reconcile(epoch.keyPartitions())).ifPresent(notes));
+    Locks.holding(
+        session,
+        Locks.Purpose.SETUP,
+        () -> current(session).flatMap(epoch -> reconcile(epoch.keyPartitions())).ifPresent(notes));
   }
 
   private Optional<String> disagreement(Epoch epoch, int keyPartitions) {

@@ -1,16 +1,17 @@
 package dev.sluice.cli.correction;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Epochs;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.sluice.catalog.Session;
 import dev.sluice.cli.TestProject;
 import dev.sluice.embedded.TestServices;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /** What a user does to Postgres and Kafka behind Sluice's back. */
 public final class ByHand {
@@ -25,13 +26,15 @@ public final class ByHand {
 
   public static List<String> ledger(TestProject project, String dataset, String columns) {
     return project.rows(
-        "SELECT %s FROM %s_meta.deliveries WHERE dataset = '%s' ORDER BY id".formatted(columns, project.name, dataset));
+        "SELECT %s FROM %s_meta.deliveries WHERE dataset = '%s' ORDER BY id"
+            .formatted(columns, project.name, dataset));
   }
 
   /** Returns a dataset's versions as their columns and the months in which they begin and end. */
   static List<String> history(TestProject project, String dataset, String columns) {
     return project.rows(
-        "SELECT %s, to_char(_valid_from, 'Mon'), to_char(_valid_to, 'Mon') FROM %s_history ORDER BY 1, _valid_from".formatted(columns, dataset));
+        "SELECT %s, to_char(_valid_from, 'Mon'), to_char(_valid_to, 'Mon') FROM %s_history ORDER BY 1, _valid_from"
+            .formatted(columns, dataset));
   }
 
   public static Epoch epoch(TestProject project) {

@@ -1,20 +1,22 @@
 package dev.sluice.cli.correction;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
-import java.util.List;
 import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Set {@code sluice.seed}, {@code sluice.seeds} and {@code sluice.rounds} for other or longer runs. */
+/**
+ * Set {@code sluice.seed}, {@code sluice.seeds} and {@code sluice.rounds} for other or longer runs.
+ */
 class CorrectionPropertyTest {
   private static final long SEED = Long.getLong("sluice.seed", 1);
   private static final int ROUNDS = Integer.getInteger("sluice.rounds", 16);
@@ -25,22 +27,29 @@ class CorrectionPropertyTest {
     return LongStream.range(SEED, SEED + Integer.getInteger("sluice.seeds", 1));
   }
 
-  /** In each round every dataset takes one step, all at once and at times beside a whole recovery. */
+  /**
+   * In each round every dataset takes one step, all at once and at times beside a whole recovery.
+   */
   @ParameterizedTest
   @MethodSource("seeds")
   void anySequenceEndsInTheHistoryOfTheSurvivingDeliveries(long seed) throws Exception {
     Random random = new Random(seed);
     ExecutorService threads = Executors.newCachedThreadPool();
-    try (ModelledProject modelled = new ModelledProject(directory, List.of(Shape.values()), new Workload.Size(30, 1), seed)) {
+    try (ModelledProject modelled =
+        new ModelledProject(directory, List.of(Shape.values()), new Workload.Size(30, 1), seed)) {
       modelled.project.serving();
       for (int round = 1; round <= ROUNDS; round++) {
         List<Operation> operations = new ArrayList<>();
         modelled.workloads.forEach(workload -> operations.add(workload.next()));
         if (round % 12 == 0) {
-          operations.add(random.nextInt(operations.size()), new Operation(modelled.project, List.of("recover"), () -> {}));
+          operations.add(
+              random.nextInt(operations.size()),
+              new Operation(modelled.project, List.of("recover"), () -> {}));
         }
         CompletableFuture.allOf(
-                operations.stream().map(operation -> CompletableFuture.runAsync(operation::run, threads)).toArray(CompletableFuture<?>[]::new))
+                operations.stream()
+                    .map(operation -> CompletableFuture.runAsync(operation::run, threads))
+                    .toArray(CompletableFuture<?>[]::new))
             .join();
         modelled.check("after round " + round + " of seed " + seed + ": " + operations);
       }
@@ -53,11 +62,21 @@ class CorrectionPropertyTest {
   @Test
   void largeDeliveriesAreCorrectedLikeSmallOnes() throws Exception {
     try (ModelledProject modelled =
-        new ModelledProject(directory, List.of(Shape.TABLES, Shape.DATED_CHANGES), new Workload.Size(30_000, 800), SEED)) {
+        new ModelledProject(
+            directory,
+            List.of(Shape.TABLES, Shape.DATED_CHANGES),
+            new Workload.Size(30_000, 800),
+            SEED)) {
       modelled.configure("kafka: {partitions: 2}");
       modelled.project.serving();
       List<Function<Workload, Operation>> steps =
-          List.of(Workload::deliver, Workload::deliver, Workload::recover, Workload::replace, Workload::replay, Workload::undo);
+          List.of(
+              Workload::deliver,
+              Workload::deliver,
+              Workload::recover,
+              Workload::replace,
+              Workload::replay,
+              Workload::undo);
       for (int step = 0; step < steps.size(); step++) {
         modelled.workloads.parallelStream().map(steps.get(step)).forEach(Operation::run);
         if (step == 3 || step == 5) {

@@ -1,18 +1,17 @@
 package dev.sluice.cli.correction;
 
+import dev.sluice.cli.correction.SupplierFile.Flaw;
+import dev.sluice.cli.correction.SupplierFile.Line;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-
-import dev.sluice.cli.correction.SupplierFile.Flaw;
-import dev.sluice.cli.correction.SupplierFile.Line;
 
 /**
  * What a dataset must hold, worked out from nothing but its surviving deliveries. It shares no code
@@ -64,7 +63,7 @@ final class Model {
 
   long rejected(Loaded delivery) {
     List<Line> good = delivery.goodLines();
-    long bad = delivery.file.lines().size() - good.size();
+    long bad = (long) delivery.file.lines().size() - good.size();
     if (shape != Shape.TABLES) {
       return bad;
     }
@@ -76,7 +75,8 @@ final class Model {
     List<Version> facts = new ArrayList<>();
     for (Loaded delivery : deliveries) {
       for (Line line : delivery.goodLines()) {
-        facts.add(new Version(Row.of(line), time(delivery, line), OPEN, delivery.file.deliveryName()));
+        facts.add(
+            new Version(Row.of(line), time(delivery, line), OPEN, delivery.file.deliveryName()));
       }
     }
     return facts;
@@ -100,7 +100,8 @@ final class Model {
     for (Loaded delivery : inOrder()) {
       String name = delivery.file.deliveryName();
       List<Line> lines = delivery.file.lines();
-      firstRows(delivery).forEach((id, row) -> add(states, id, new State(delivery.time, Optional.of(row), name)));
+      firstRows(delivery)
+          .forEach((id, row) -> add(states, id, new State(delivery.time, Optional.of(row), name)));
       // A replay adds rows and deletes none, so an unreadable key spares the missing ones for good.
       if (lines.stream().noneMatch(line -> line.flaw() == Flaw.KEY)) {
         Set<Integer> missing = new HashSet<>(states.keySet());
@@ -115,9 +116,12 @@ final class Model {
     record Change(long time, SupplierFile file, Line line) {}
     List<Change> changes = new ArrayList<>();
     for (Loaded delivery : deliveries) {
-      delivery.goodLines().forEach(line -> changes.add(new Change(time(delivery, line), delivery.file, line)));
+      delivery
+          .goodLines()
+          .forEach(line -> changes.add(new Change(time(delivery, line), delivery.file, line)));
     }
-    changes.sort(Comparator.comparingLong(Change::time)); // Stable: ties keep their order of arrival.
+    changes.sort(
+        Comparator.comparingLong(Change::time)); // Stable: ties keep their order of arrival.
 
     Map<Integer, List<State>> states = new HashMap<>();
     for (Change change : changes) {
@@ -130,7 +134,13 @@ final class Model {
               given.contains("label") ? line.label() : before.map(Row::label).orElse(""),
               given.contains("amount") ? line.amount() : before.map(Row::amount).orElse(""),
               line.day());
-      add(states, line.id(), new State(change.time, line.delete() ? Optional.empty() : Optional.of(after), change.file.deliveryName()));
+      add(
+          states,
+          line.id(),
+          new State(
+              change.time,
+              line.delete() ? Optional.empty() : Optional.of(after),
+              change.file.deliveryName()));
     }
     return states;
   }

@@ -1,19 +1,19 @@
 package dev.sluice.cli.correction;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import dev.sluice.cli.TestProject;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.cli.TestProject;
 import dev.sluice.cli.correction.Model.Row;
 import dev.sluice.cli.correction.Model.Version;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A project with a workload for each of some shapes, and a mart that joins the first two. */
 public final class ModelledProject implements AutoCloseable {
@@ -35,14 +35,17 @@ public final class ModelledProject implements AutoCloseable {
     lenient = new TestProject(directory.resolve("lenient"), "");
     configure("");
     Random seeds = new Random(seed);
-    shapes.forEach(shape -> workloads.add(new Workload(project, lenient, shape, size, seeds.nextLong())));
+    shapes.forEach(
+        shape -> workloads.add(new Workload(project, lenient, shape, size, seeds.nextLong())));
   }
 
   /** Writes the project's files anew, with some more top-level settings. */
   public void configure(String settings) {
     for (TestProject folder : List.of(project, lenient)) {
-      String datasets = shapes.stream().map(shape -> shape.yaml(folder == lenient)).collect(joining());
-      folder.write("sluice.yaml", "name: " + project.name + "\n" + settings + "\ndatasets:\n" + datasets);
+      String datasets =
+          shapes.stream().map(shape -> shape.yaml(folder == lenient)).collect(joining());
+      folder.write(
+          "sluice.yaml", "name: " + project.name + "\n" + settings + "\ndatasets:\n" + datasets);
       folder.write(
           "marts/joined.sql",
           "SELECT l.label, count(*) AS pairs, coalesce(sum(r.amount), 0) AS total FROM %s l JOIN %s r USING (id) GROUP BY 1"
@@ -57,7 +60,8 @@ public final class ModelledProject implements AutoCloseable {
       Model model = workload.model;
       String dataset = model.shape.dataset();
       List<Version> history = model.history();
-      List<Version> current = history.stream().filter(version -> version.to() == Model.OPEN).toList();
+      List<Version> current =
+          history.stream().filter(version -> version.to() == Model.OPEN).toList();
       tables.add(current.stream().map(Version::row).toList());
       if (!model.shape.appends()) {
         compare(
@@ -65,16 +69,31 @@ public final class ModelledProject implements AutoCloseable {
             VERSIONS.formatted("round(extract(epoch FROM _valid_to) * 1e6)", dataset + "_history"),
             history.stream().map(ModelledProject::spell));
       }
-      compare(situation, VERSIONS.formatted("''", dataset), current.stream().map(ModelledProject::spell));
       compare(
           situation,
-          "SELECT delivery, rows_read, rejected FROM %s_meta.deliveries WHERE dataset = '%s' AND status = 'loaded'".formatted(project.name, dataset),
+          VERSIONS.formatted("''", dataset),
+          current.stream().map(ModelledProject::spell));
+      compare(
+          situation,
+          "SELECT delivery, rows_read, rejected FROM %s_meta.deliveries WHERE dataset = '%s' AND status = 'loaded'"
+              .formatted(project.name, dataset),
           model.deliveries.stream()
-              .map(loaded -> loaded.file().deliveryName() + "," + loaded.file().lines().size() + "," + model.rejected(loaded)));
+              .map(
+                  loaded ->
+                      loaded.file().deliveryName()
+                          + ","
+                          + loaded.file().lines().size()
+                          + ","
+                          + model.rejected(loaded)));
     }
-    compare(situation, "SELECT concat(label, '|', pairs, '|', total) FROM joined", join(tables.get(0), tables.get(1)));
+    compare(
+        situation,
+        "SELECT concat(label, '|', pairs, '|', total) FROM joined",
+        join(tables.get(0), tables.get(1)));
     TestProject.Result verified = project.sluice("verify");
-    assertThat(verified.exitCode()).as("verify %s%n%s%s", situation, verified.out(), verified.err()).isZero();
+    assertThat(verified.exitCode())
+        .as("verify %s%n%s%s", situation, verified.out(), verified.err())
+        .isZero();
   }
 
   @Override
@@ -92,8 +111,15 @@ public final class ModelledProject implements AutoCloseable {
       }
     }
     return byLabel.entrySet().stream()
-        .map(group -> group.getKey() + "|" + group.getValue().size() + "|"
-                    + group.getValue().stream().mapToInt(row -> Integer.parseInt("0" + row.amount())).sum());
+        .map(
+            group ->
+                group.getKey()
+                    + "|"
+                    + group.getValue().size()
+                    + "|"
+                    + group.getValue().stream()
+                        .mapToInt(row -> Integer.parseInt("0" + row.amount()))
+                        .sum());
   }
 
   /** AssertJ's own comparison in any order takes quadratic time. */
@@ -101,7 +127,12 @@ public final class ModelledProject implements AutoCloseable {
     Map<String, Integer> surplus = new HashMap<>();
     project.rows(query).forEach(row -> surplus.merge(row, 1, Integer::sum));
     expected.forEach(row -> surplus.merge(row, -1, Integer::sum));
-    assertThat(surplus.entrySet().stream().filter(row -> row.getValue() != 0).map(Object::toString).sorted().limit(DIFFERENCES_SHOWN))
+    assertThat(
+            surplus.entrySet().stream()
+                .filter(row -> row.getValue() != 0)
+                .map(Object::toString)
+                .sorted()
+                .limit(DIFFERENCES_SHOWN))
         .as("rows too many (+) and too few (-) %s%nin %s", situation, query)
         .isEmpty();
   }

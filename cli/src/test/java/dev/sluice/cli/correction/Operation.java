@@ -1,7 +1,7 @@
 package dev.sluice.cli.correction;
 
-import java.util.List;
 import dev.sluice.cli.TestProject;
+import java.util.List;
 
 /**
  * A command that can be repeated until it succeeds, and what its success does to the model.

@@ -1,15 +1,14 @@
 package dev.sluice.cli.correction;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Optional;
-import java.util.Random;
-
 import dev.sluice.cli.correction.SupplierFile.Flaw;
 import dev.sluice.cli.correction.SupplierFile.Line;
 import dev.sluice.cli.correction.SupplierFile.Period;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
 
 /** Makes files from few keys, values and days, so that repeats and ties are common. */
 final class RandomFiles {
@@ -49,7 +48,9 @@ final class RandomFiles {
 
   SupplierFile next(String name, Optional<Period> period) {
     List<String> columns =
-        shape.mutates() && oneIn(2) ? List.of(oneIn(2) ? "label" : "amount") : List.of("label", "amount");
+        shape.mutates() && oneIn(2)
+            ? List.of(oneIn(2) ? "label" : "amount")
+            : List.of("label", "amount");
     List<Flaw> flaws = new ArrayList<>();
     if (oneIn(4)) {
       flaws.add(Flaw.KEY);
@@ -61,10 +62,12 @@ final class RandomFiles {
     int keys = shape.mutates() && oneIn(4) ? Math.min(size.keys(), 20) : size.keys();
     List<Line> lines = new ArrayList<>();
     for (int id = 0; id < keys; id++) {
-      int repeats = oneIn(4) ? 0 : oneIn(shape == Shape.TABLES ? 10 : 3) ? 2 + random.nextInt(2) : 1;
+      int repeats =
+          oneIn(4) ? 0 : oneIn(shape == Shape.TABLES ? 10 : 3) ? 2 + random.nextInt(2) : 1;
       for (int i = 0; i < repeats; i++) {
         // Which of a whole table's repeated rows counts would depend on when each is mended.
-        boolean flawed = !flaws.isEmpty() && id < 100 && oneIn(4) && (repeats == 1 || shape != Shape.TABLES);
+        boolean flawed =
+            !flaws.isEmpty() && id < 100 && oneIn(4) && (repeats == 1 || shape != Shape.TABLES);
         lines.add(line(id, flawed ? flaws.get(random.nextInt(flaws.size())) : Flaw.NONE));
       }
     }

@@ -1,7 +1,7 @@
 package dev.sluice.cli.correction;
 
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
@@ -11,7 +11,8 @@ import java.util.concurrent.TimeUnit;
  * @param serial makes its content differ from every other file's
  * @param columns those of {@code label} and {@code amount} that it has
  */
-record SupplierFile(int serial, String name, Optional<Period> period, List<String> columns, List<Line> lines) {
+record SupplierFile(
+    int serial, String name, Optional<Period> period, List<String> columns, List<Line> lines) {
   /** A period's name, and its start in microseconds. */
   record Period(String name, long start) {
     static Period of(String name, String firstDay) {

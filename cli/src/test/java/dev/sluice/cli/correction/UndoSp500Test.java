@@ -1,29 +1,31 @@
 package dev.sluice.cli.correction;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.sluice.cli.TestProject;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import dev.sluice.cli.TestProject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** With {@code sluice.exhaustive}, each of the 30 deliveries is undone in turn. */
 class UndoSp500Test {
   @Test
-  void undoingADeliveryGivesTheHistoryOfNeverHavingLoadedIt(@TempDir Path directory) throws Exception {
-    Path data = Path.of(System.getProperty("sluice.root"), "..", "shared", "data", "sp500").normalize();
+  void undoingADeliveryGivesTheHistoryOfNeverHavingLoadedIt(@TempDir Path directory)
+      throws Exception {
+    Path data =
+        Path.of(System.getProperty("sluice.root"), "..", "shared", "data", "sp500").normalize();
     assumeTrue(System.getenv("CI") != null || Files.exists(data));
     List<Path> files;
     try (Stream<Path> all = Files.list(data)) {
@@ -45,9 +47,14 @@ class UndoSp500Test {
       assertThat(loaded(project)).hasSize(761).isEqualTo(expected(files));
 
       // The first, the one that misspells a key for a month, and the last.
-      for (Path file : Boolean.getBoolean("sluice.exhaustive") ? files : List.of(files.get(0), files.get(6), files.get(29))) {
+      for (Path file :
+          Boolean.getBoolean("sluice.exhaustive")
+              ? files
+              : List.of(files.get(0), files.get(6), files.get(29))) {
         project.sluice("undo", "companies", period(file)).expect(0);
-        assertThat(loaded(project)).as("without %s", file).isEqualTo(expected(files.stream().filter(other -> !other.equals(file)).toList()));
+        assertThat(loaded(project))
+            .as("without %s", file)
+            .isEqualTo(expected(files.stream().filter(other -> !other.equals(file)).toList()));
         project.sluice("verify").expect(0);
 
         project.sluice("deliver", "companies", file.toString()).expect(0);
@@ -82,7 +89,11 @@ class UndoSp500Test {
 
   private static List<String> cells(String csv) throws IOException {
     try (CsvReader<CsvRecord> records = CsvReader.builder().ofCsvRecord(csv)) {
-      return records.stream().skip(1).map(row -> row.getFields().stream().map(String::strip).collect(joining("|"))).sorted().toList();
+      return records.stream()
+          .skip(1)
+          .map(row -> row.getFields().stream().map(String::strip).collect(joining("|")))
+          .sorted()
+          .toList();
     }
   }
 

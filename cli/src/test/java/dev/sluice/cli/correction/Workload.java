@@ -1,13 +1,13 @@
 package dev.sluice.cli.correction;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.cli.TestProject;
+import dev.sluice.cli.correction.Model.Loaded;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import dev.sluice.cli.TestProject;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.sluice.cli.correction.Model.Loaded;
 
 /** A seeded series of operations on one dataset, and the model that follows them. */
 public final class Workload {
@@ -58,7 +58,8 @@ public final class Workload {
 
   public Operation undo() {
     Loaded delivery = any();
-    return new Operation(strict, List.of("undo", dataset, reference(delivery)), () -> withdraw(delivery));
+    return new Operation(
+        strict, List.of("undo", dataset, reference(delivery)), () -> withdraw(delivery));
   }
 
   public Operation replay() {
@@ -80,7 +81,8 @@ public final class Workload {
 
   private Operation deliver(SupplierFile file, boolean swap) {
     List<String> arguments = new ArrayList<>(List.of("deliver", dataset));
-    arguments.add(strict.write(dataset + "/" + file.serial() + "/" + file.name(), file.csv()).toString());
+    arguments.add(
+        strict.write(dataset + "/" + file.serial() + "/" + file.name(), file.csv()).toString());
     arguments.add("--allow-deletes");
     file.period().ifPresent(period -> arguments.addAll(List.of("--period", period.name())));
     Optional<Loaded> replaced =
@@ -110,7 +112,9 @@ public final class Workload {
   }
 
   private long arrival(long time) {
-    assertThat(model.deliveries).filteredOn(other -> other.file().period().isEmpty()).allMatch(other -> other.time() < time);
+    assertThat(model.deliveries)
+        .filteredOn(other -> other.file().period().isEmpty())
+        .allMatch(other -> other.time() < time);
     return time;
   }
 
@@ -124,6 +128,7 @@ public final class Workload {
   }
 
   private static String reference(Loaded delivery) {
-    return delivery.file().deliveryName() + (delivery.file().period().isPresent() ? "" : "#" + delivery.id());
+    return delivery.file().deliveryName()
+        + (delivery.file().period().isPresent() ? "" : "#" + delivery.id());
   }
 }

@@ -1,8 +1,8 @@
 package dev.sluice.cli.fault;
 
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CompletableFuture;
 import dev.sluice.cli.correction.Operation;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /** A way to break an operation. A new kind of fault is a new implementation of this. */
 interface Fault {

@@ -1,16 +1,15 @@
 package dev.sluice.cli.fault;
 
-import java.util.function.Function;
-import java.util.Map;
+import dev.sluice.cli.TestProject;
 import dev.sluice.cli.correction.ModelledProject;
 import dev.sluice.cli.correction.Operation;
-import java.util.Random;
-import dev.sluice.cli.TestProject;
-import java.util.concurrent.TimeUnit;
-import java.util.TreeMap;
 import dev.sluice.cli.correction.Workload;
-
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 
 /** Strikes operations at random moments, repeats each until it succeeds, and checks the result. */
 final class FaultHarness {
@@ -32,7 +31,8 @@ final class FaultHarness {
   /** Draws operations until the fault has hit so many times; some are struck twice in a row. */
   void run(Fault fault, int times, Function<Workload, Operation> operations) {
     for (int due = times; due > 0; ) {
-      Operation operation = operations.apply(modelled.workloads.get(random.nextInt(modelled.workloads.size())));
+      Operation operation =
+          operations.apply(modelled.workloads.get(random.nextInt(modelled.workloads.size())));
       boolean hit;
       do {
         hit = strike(fault, operation);
@@ -43,7 +43,9 @@ final class FaultHarness {
     }
   }
 
-  /** Waits for a random stage and then a random while, since a JVM's start would take most strikes. */
+  /**
+   * Waits for a random stage and then a random while, since a JVM's start would take most strikes.
+   */
   private boolean strike(Fault fault, Operation operation) {
     Stage aim = Stage.values()[1 + random.nextInt(Stage.values().length - 1)];
     int delayMillis = random.nextInt(MAX_DELAY_MILLIS);

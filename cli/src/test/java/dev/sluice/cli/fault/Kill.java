@@ -1,16 +1,17 @@
 package dev.sluice.cli.fault;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.sluice.cli.correction.Operation;
-import java.nio.file.Path;
-import dev.sluice.cli.TestProject;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.sluice.cli.TestProject;
+import dev.sluice.cli.correction.Operation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Sends SIGKILL to a process that the test has started, or that one of those has. */
 enum Kill implements Fault {
@@ -30,9 +31,12 @@ enum Kill implements Fault {
       TestProject project = operation.project();
       long before = servings(project);
       Process serve = project.spawn("serve", "--listen", "127.0.0.1:0");
-      await().atMost(Duration.ofMinutes(3)).until(() -> !serve.isAlive() || servings(project) > before);
+      await()
+          .atMost(Duration.ofMinutes(3))
+          .until(() -> !serve.isAlive() || servings(project) > before);
       assertThat(serve.isAlive()).as("serve is up").isTrue();
-      return new Attempt(inThisProcess(operation).whenComplete((code, failure) -> kill(serve)), () -> kill(serve));
+      return new Attempt(
+          inThisProcess(operation).whenComplete((code, failure) -> kill(serve)), () -> kill(serve));
     }
   },
 
@@ -57,7 +61,11 @@ enum Kill implements Fault {
   private static Attempt killingServer(Operation operation, String server) {
     String home = operation.project().directory.resolve(".sluice").resolve(server).toString();
     // Long command lines are cut short, so a keeper is known by its working directory.
-    List<ProcessHandle> keepers = ProcessHandle.current().children().filter(child -> workingDirectory(child).equals(home)).toList();
+    List<ProcessHandle> keepers =
+        ProcessHandle.current()
+            .children()
+            .filter(child -> workingDirectory(child).equals(home))
+            .toList();
     assertThat(keepers).hasSize(1);
     ProcessHandle keeper = keepers.get(0);
     return new Attempt(
@@ -71,7 +79,8 @@ enum Kill implements Fault {
 
   private static String workingDirectory(ProcessHandle process) {
     try {
-      return Files.readSymbolicLink(Path.of("/proc", Long.toString(process.pid()), "cwd")).toString();
+      return Files.readSymbolicLink(Path.of("/proc", Long.toString(process.pid()), "cwd"))
+          .toString();
     } catch (IOException gone) {
       return "";
     }
@@ -82,7 +91,8 @@ enum Kill implements Fault {
   }
 
   private static CompletableFuture<Integer> inThisProcess(Operation operation) {
-    return CompletableFuture.supplyAsync(() -> operation.attempt().exitCode(), task -> new Thread(task).start());
+    return CompletableFuture.supplyAsync(
+        () -> operation.attempt().exitCode(), task -> new Thread(task).start());
   }
 
   private static boolean kill(Process process) {
@@ -92,7 +102,9 @@ enum Kill implements Fault {
   private static long servings(TestProject project) {
     Path log = project.directory.resolve("process.log");
     try {
-      return Files.exists(log) ? Files.readAllLines(log).stream().filter(line -> line.startsWith("Serving on")).count() : 0;
+      return Files.exists(log)
+          ? Files.readAllLines(log).stream().filter(line -> line.startsWith("Serving on")).count()
+          : 0;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

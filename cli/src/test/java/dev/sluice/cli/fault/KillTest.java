@@ -1,20 +1,19 @@
 package dev.sluice.cli.fault;
 
-import java.io.IOException;
-import java.util.List;
 import dev.sluice.cli.correction.ModelledProject;
 import dev.sluice.cli.correction.Operation;
-import java.nio.file.Path;
-import java.util.Random;
 import dev.sluice.cli.correction.Shape;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import dev.sluice.cli.correction.Workload;
-
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Twenty kills, times {@code sluice.kills.factor}. {@code sluice.seed} chooses other ones. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
@@ -50,7 +49,11 @@ class KillTest {
   }
 
   private ModelledProject project() throws IOException {
-    return new ModelledProject(directory.toRealPath(), List.of(Shape.TABLES, Shape.DATED_CHANGES, Shape.FACTS), new Workload.Size(8_000, 100), SEED);
+    return new ModelledProject(
+        directory.toRealPath(),
+        List.of(Shape.TABLES, Shape.DATED_CHANGES, Shape.FACTS),
+        new Workload.Size(8_000, 100),
+        SEED);
   }
 
   private static FaultHarness warmedUp(ModelledProject modelled) {

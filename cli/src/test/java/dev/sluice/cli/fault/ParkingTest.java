@@ -1,16 +1,16 @@
 package dev.sluice.cli.fault;
 
-import dev.sluice.cli.correction.ByHand;
-import java.time.Duration;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.sluice.cli.TestProject;
+import static dev.sluice.cli.correction.ByHand.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import static dev.sluice.cli.correction.ByHand.ledger;
+import dev.sluice.cli.TestProject;
+import dev.sluice.cli.correction.ByHand;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ParkingTest {
   /** The first and the fifth share a track. */
@@ -29,7 +29,8 @@ class ParkingTest {
     try (TestProject project = new TestProject(directory, YAML).serving()) {
       ByHand.sql(project, "ALTER TABLE first ADD CONSTRAINT small CHECK (size < 10)");
       deliver(project, "first", "2024-01", 1).expect(0);
-      assertThat(deliver(project, "first", "2024-02", 20).expect(1).err()).contains("parked", "small", "sluice undo first 2024-02");
+      assertThat(deliver(project, "first", "2024-02", 20).expect(1).err())
+          .contains("parked", "small", "sluice undo first 2024-02");
       assertThat(project.sluice("status").expect(0).out()).contains("parked", "small");
       deliver(project, "second", "2024-01", 2).expect(0);
       deliver(project, "fifth", "2024-01", 5).expect(0);
@@ -41,7 +42,9 @@ class ParkingTest {
       deliver(project, "first", "2024-04", 40).expect(1);
       deliver(project, "fifth", "2024-02", 6).expect(0);
       ByHand.sql(project, "ALTER TABLE first DROP CONSTRAINT small");
-      await().atMost(Duration.ofMinutes(2)).until(() -> project.value("SELECT size FROM first").equals("40"));
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .until(() -> project.value("SELECT size FROM first").equals("40"));
 
       ByHand.sql(
           project,
@@ -49,20 +52,23 @@ class ParkingTest {
           CREATE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql
             AS $$BEGIN RAISE 'No space left on device' USING ERRCODE = '53100'; END$$;
           CREATE TRIGGER no_space BEFORE INSERT ON meta.first_closed EXECUTE FUNCTION no_space()""");
-      assertThat(project.sluice("undo", "first", "2024-03").expect(1).err()).contains("No space left");
+      assertThat(project.sluice("undo", "first", "2024-03").expect(1).err())
+          .contains("No space left");
       assertThat(sizes(project, "first")).containsExactly("1", "3", "40");
       ByHand.sql(project, "DROP FUNCTION no_space CASCADE");
       project.sluice("run").expect(0);
 
       assertThat(sizes(project, "first")).containsExactly("1", "40");
       assertThat(sizes(project, "fifth")).containsExactly("5", "6");
-      assertThat(ledger(project, "first", "status")).containsExactly("loaded", "undone", "undone", "loaded");
+      assertThat(ledger(project, "first", "status"))
+          .containsExactly("loaded", "undone", "undone", "loaded");
       assertThat(project.sluice("status").expect(0).out()).doesNotContain("parked");
       project.sluice("verify").expect(0);
     }
   }
 
-  private static TestProject.Result deliver(TestProject project, String dataset, String period, int size) {
+  private static TestProject.Result deliver(
+      TestProject project, String dataset, String period, int size) {
     return project.deliver(dataset, "in.csv", "id,size\n1," + size + "\n", "--period", period);
   }
 

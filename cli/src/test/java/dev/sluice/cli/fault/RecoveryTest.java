@@ -1,31 +1,31 @@
 package dev.sluice.cli.fault;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import dev.sluice.cli.correction.ByHand;
-import dev.sluice.catalog.kafka.Cluster;
-import dev.sluice.ingest.publish.Courier;
-import dev.sluice.catalog.kafka.Epoch;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.cli.correction.ModelledProject;
-import java.nio.file.Path;
-import dev.sluice.schemas.batch.Receipt;
-import dev.sluice.catalog.Session;
-import dev.sluice.cli.correction.Shape;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.sluice.cli.TestProject;
-import dev.sluice.embedded.TestServices;
-import org.junit.jupiter.api.Timeout;
-import dev.sluice.catalog.kafka.Topics;
-import dev.sluice.cli.correction.Workload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Epoch.Topic;
+import dev.sluice.catalog.kafka.Topics;
+import dev.sluice.cli.TestProject;
+import dev.sluice.cli.correction.ByHand;
+import dev.sluice.cli.correction.ModelledProject;
+import dev.sluice.cli.correction.Shape;
+import dev.sluice.cli.correction.Workload;
+import dev.sluice.embedded.TestServices;
+import dev.sluice.ingest.publish.Courier;
+import dev.sluice.schemas.batch.Receipt;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** After each mishap, loads and undos go on with no manual step, and end as the model says. */
 @Timeout(300)
@@ -36,7 +36,9 @@ class RecoveryTest {
 
   @BeforeEach
   void define() {
-    modelled = new ModelledProject(directory, List.of(Shape.TABLES, Shape.DATED_CHANGES), new Workload.Size(30, 1), 3);
+    modelled =
+        new ModelledProject(
+            directory, List.of(Shape.TABLES, Shape.DATED_CHANGES), new Workload.Size(30, 1), 3);
     project = modelled.project;
   }
 
@@ -79,7 +81,12 @@ class RecoveryTest {
     Files.move(stale, streams);
     try (Cluster kafka = ByHand.kafka()) {
       kafka.await(
-          kafka.admin().removeMembersFromConsumerGroup(epoch.application(), new org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions()).all());
+          kafka
+              .admin()
+              .removeMembersFromConsumerGroup(
+                  epoch.application(),
+                  new org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions())
+              .all());
       kafka.await(kafka.admin().deleteConsumerGroups(List.of(epoch.application())).all());
       project.serving();
       goOn("with stale local state and no consumer offsets");
@@ -88,8 +95,17 @@ class RecoveryTest {
 
       // A whole batch waits in Kafka, and expires before any builder has read it.
       try (Session session = project.database().connect();
-          Courier courier = new Courier(project.database(), session, kafka, note -> {}, () -> { throw new IllegalStateException("no builder"); })) {
-        assertThatThrownBy(() -> courier.send(Shape.TABLES.dataset(), Courier.SYNC)).hasMessage("no builder");
+          Courier courier =
+              new Courier(
+                  project.database(),
+                  session,
+                  kafka,
+                  note -> {},
+                  () -> {
+                    throw new IllegalStateException("no builder");
+                  })) {
+        assertThatThrownBy(() -> courier.send(Shape.TABLES.dataset(), Courier.SYNC))
+            .hasMessage("no builder");
       }
       new Topics(kafka).purge(Map.of(epoch.partitions(Topic.BATCHES).get(0), -1L));
     }
@@ -104,7 +120,8 @@ class RecoveryTest {
     String backup = project.name + "_backup";
     try (Session admin = project.database().connect()) {
       admin.execute("CREATE DATABASE " + live);
-      project.environment.put("SLUICE_POSTGRES", TestServices.postgresUrl().replaceFirst("/postgres$", "/" + live));
+      project.environment.put(
+          "SLUICE_POSTGRES", TestServices.postgresUrl().replaceFirst("/postgres$", "/" + live));
       project.serving();
       load();
       project.close();
@@ -166,7 +183,8 @@ class RecoveryTest {
   }
 
   private void load() {
-    modelled.workloads.parallelStream().forEach(workload -> List.of(1, 2, 3).forEach(unused -> workload.deliver().run()));
+    modelled.workloads.parallelStream()
+        .forEach(workload -> List.of(1, 2, 3).forEach(unused -> workload.deliver().run()));
   }
 
   private void goOn(String situation) {

@@ -1,7 +1,6 @@
 package dev.sluice.ingest.publish;
 
 import dev.sluice.catalog.Database;
-import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
@@ -163,7 +162,8 @@ public final class Courier implements AutoCloseable {
       if (!isOver(epoch, false)) {
         throw e;
       }
-      // The producer holds records for topics that are gone. No receipt will come, so it counts as lost.
+      // The producer holds records for topics that are gone. No receipt will come, so it counts as
+      // lost.
       producer.close(Duration.ZERO);
       producer = KafkaSink.producer(cluster);
       return new Sent(entry.name(), UUID.randomUUID(), epoch, entry.parked());

@@ -27,7 +27,11 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * @param whileStalled is run when Kafka is slow to take a record, and throws if waiting is in vain
  */
 record KafkaSink(
-    Cluster cluster, Producer<byte[], byte[]> producer, Epoch epoch, Datasets.Entry dataset, Runnable whileStalled)
+    Cluster cluster,
+    Producer<byte[], byte[]> producer,
+    Epoch epoch,
+    Datasets.Entry dataset,
+    Runnable whileStalled)
     implements BatchSink {
   private static final int STALL_MILLIS = 2000;
 
@@ -37,11 +41,11 @@ record KafkaSink(
             ProducerConfig.ACKS_CONFIG,
             "all",
             ProducerConfig.LINGER_MS_CONFIG,
- 0,
+            0,
             ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG,
             true,
             ProducerConfig.MAX_BLOCK_MS_CONFIG,
- 15_000,
+            15_000,
             ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
             Cluster.MAX_RECORD_BYTES,
             ProducerConfig.BUFFER_MEMORY_CONFIG,

@@ -130,10 +130,11 @@ final class Alteration {
                       // A change of type discards the column's statistics.
                       return session.execute("ANALYZE " + String.join(", ", tables));
                     });
-    objects
-        .snapshot()
-        .ifPresentOrElse(
-            snapshot -> new Dependents(session, snapshot, columns).around(change), change::get);
+    var unused =
+        objects
+            .snapshot()
+            .map(snapshot -> new Dependents(session, snapshot, columns).around(change))
+            .orElseGet(change);
   }
 
   /** The ledger's observations hold cells as canonical text, which has to follow their type. */

@@ -1,23 +1,22 @@
 package dev.sluice.builder.topology;
 
-import java.util.List;
-import org.apache.kafka.clients.producer.Producer;
-
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 
 /** The running topology of one epoch. */
 public final class StreamsApplication implements AutoCloseable {
@@ -37,15 +36,16 @@ public final class StreamsApplication implements AutoCloseable {
       Consumer<Throwable> onFailure) {
     streams =
         new KafkaStreams(
-            Stages.of(epoch, silence), cluster.settings(settings(epoch, stateDirectory)),
- new DefaultKafkaClientSupplier() {
-   @Override
-   public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
-     Producer<byte[], byte[]> producer = super.getProducer(settings);
-     producers.add(producer);
-     return producer;
-   }
- });
+            Stages.of(epoch, silence),
+            cluster.settings(settings(epoch, stateDirectory)),
+            new DefaultKafkaClientSupplier() {
+              @Override
+              public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
+                Producer<byte[], byte[]> producer = super.getProducer(settings);
+                producers.add(producer);
+                return producer;
+              }
+            });
     streams.setUncaughtExceptionHandler(
         failure -> {
           onFailure.accept(failure);
