@@ -89,7 +89,12 @@ final class Planner {
       return new Plan.Remake(
           before,
           new Definition(
-              first.dataset(), before.revision() + 1, first.mode(), first.fields(), first.key()));
+              first.dataset(),
+              before.revision() + 1,
+              first.mode(),
+              first.fields(),
+              first.key(),
+              first.source()));
     }
     PartitionedTable.requireSameKey(session, before, next, dataset);
     boolean repair = makers.containsValue(Maker.NOBODY);

@@ -59,7 +59,9 @@ public abstract class ProjectFixture {
             Optional.empty(),
             Optional.empty(),
             ReadSettings.DEFAULT,
-            List.of()));
+            List.of(),
+            true,
+            Optional.empty()));
   }
 
   /** Lists the dataset {@code d}, in replace mode, with the key {@code id}. */

@@ -11,6 +11,8 @@ import java.util.Optional;
  * @param instruction the field that holds each row's instruction
  * @param instructions the supplier's own codes; empty if it uses Sluice's words
  * @param time the column that dates each row
+ * @param envelope false if events are bare rows, even those that have a field named {@code op}
+ * @param source the source that discovered it
  */
 public record Dataset(
     String name,
@@ -23,4 +25,6 @@ public record Dataset(
     Optional<Cadence> snapshots,
     Optional<PartitionBy> partitionBy,
     ReadSettings read,
-    List<DeliveryEntry> deliveries) {}
+    List<DeliveryEntry> deliveries,
+    boolean envelope,
+    Optional<String> source) {}

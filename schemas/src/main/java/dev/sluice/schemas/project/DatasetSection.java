@@ -21,12 +21,13 @@ final class DatasetSection {
           "instruction",
           "instructions",
           "time",
+          "envelope",
           "snapshots",
           "partition_by",
           "read",
           "max_deletes",
           "deliveries");
-  private static final List<String> UNSUPPORTED = List.of("exclude", "envelope");
+  private static final List<String> UNSUPPORTED = List.of("exclude");
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
 
@@ -66,7 +67,9 @@ final class DatasetSection {
         section
             .find("deliveries")
             .map(list -> DeliverySection.read(list, read, zone))
-            .orElse(List.of()));
+            .orElse(List.of()),
+        section.flag("envelope", true),
+        Optional.empty());
   }
 
   private void readColumns(Setting setting) {

@@ -1,6 +1,7 @@
 package dev.sluice.schemas.project;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The stored shape of a dataset at one revision.
@@ -9,9 +10,22 @@ import java.util.List;
  * revision is a prefix of a row of a later one.
  *
  * @param key the ids of the key's fields; empty if there is none
+ * @param source the source that the dataset mirrors. Its rows count in the order of that source's
+ *     log
  */
 public record Definition(
-    String dataset, int revision, Mode mode, List<Field> fields, List<Integer> key) {
+    String dataset,
+    int revision,
+    Mode mode,
+    List<Field> fields,
+    List<Integer> key,
+    Optional<String> source) {
+
+  /** A dataset that mirrors no source. */
+  public Definition(
+      String dataset, int revision, Mode mode, List<Field> fields, List<Integer> key) {
+    this(dataset, revision, mode, fields, key, Optional.empty());
+  }
 
   /**
    * A column of the dataset's tables.
@@ -32,7 +46,8 @@ public record Definition(
         1,
         dataset.mode(),
         dataset.columns().stream().map(column -> field(column, postgis)).toList(),
-        dataset.key().stream().map(names::indexOf).toList());
+        dataset.key().stream().map(names::indexOf).toList(),
+        dataset.source());
   }
 
   static Field field(Column column, boolean postgis) {

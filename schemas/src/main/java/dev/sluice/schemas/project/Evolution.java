@@ -64,6 +64,10 @@ public final class Evolution {
     if (wanted.mode() != current.mode()) {
       throw needsNewDataset("mode", current.mode().label(), wanted.mode().label());
     }
+    if (!wanted.source().equals(current.source())) {
+      throw needsNewDataset(
+          "source", current.source().orElse("none"), wanted.source().orElse("none"));
+    }
     Map<Integer, Column> matches = match();
     List<Field> fields = new ArrayList<>();
     for (int id = 0; id < current.fields().size(); id++) {
@@ -93,7 +97,8 @@ public final class Evolution {
             current.revision() + 1,
             current.mode(),
             List.copyOf(fields),
-            current.key());
+            current.key(),
+            current.source());
   }
 
   /** Pairs field ids with the columns that continue them. A {@code was} goes before a name. */

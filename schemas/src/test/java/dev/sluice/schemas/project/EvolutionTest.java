@@ -123,7 +123,9 @@ class EvolutionTest {
             Optional.empty(),
             Optional.empty(),
             ReadSettings.DEFAULT,
-            List.of());
+            List.of(),
+            true,
+            Optional.empty());
     Definition next =
         revisions.isEmpty()
             ? Definition.first(dataset, false)
