@@ -1,5 +1,7 @@
 package dev.sluice.catalog;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Epochs;
@@ -11,12 +13,15 @@ import dev.sluice.catalog.ledger.Positions;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.MartQuery;
 import dev.sluice.schemas.project.Project;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
 /** The state of a project at one moment. As JSON, this is the output of {@code status --json}. */
@@ -79,7 +84,7 @@ public record Status(
     new Datasets(session)
         .all()
         .forEach(entry -> datasets.put(entry.name(), dataset(entry, session)));
-    List<MartStatus> marts =
+    List<MartStatus> built =
         new MartStates(session)
             .all().stream()
                 .map(
@@ -91,6 +96,15 @@ public record Status(
                             mart.since().map(Instant::toString),
                             mart.cause()))
                 .toList();
+    Set<String> builtNames = built.stream().map(MartStatus::name).collect(toSet());
+    List<MartStatus> marts =
+        Stream.concat(
+                built.stream(),
+                project.marts().stream()
+                    .filter(
+                        mart -> !project.sources().isEmpty() && !builtNames.contains(mart.name()))
+                    .map(Status::waiting))
+            .toList();
     Optional<Lag> lag =
         cluster.flatMap(
             kafka ->
@@ -116,6 +130,15 @@ public record Status(
             topics.waiting(epoch, Epoch.Topic.BATCHES, consumed),
             topics.waiting(epoch, Epoch.Topic.MUTATIONS, consumed),
             topics.waiting(epoch, Epoch.Topic.CHANGES, consumed)));
+  }
+
+  private static MartStatus waiting(MartQuery mart) {
+    return new MartStatus(
+        mart.name(),
+        "not built",
+        true,
+        Optional.empty(),
+        Optional.of("it waits for a source to deliver what it reads; `sluice check` says what"));
   }
 
   private static DatasetStatus notMade(Dataset dataset) {

@@ -2,6 +2,7 @@ package dev.sluice.cli.command;
 
 import dev.sluice.builder.verify.ProjectCheck;
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Discoveries;
 import dev.sluice.cli.wiring.Stack;
 import dev.sluice.ingest.delivery.Loader;
 import dev.sluice.schemas.project.Project;
@@ -46,7 +47,7 @@ final class CheckCommand extends ProjectCommand {
 
   private static List<String> check(Stack stack, Project project) {
     try (Session session = stack.database().connect()) {
-      return ProjectCheck.run(session, project);
+      return ProjectCheck.run(session, new Discoveries(session).addTo(project));
     }
   }
 }

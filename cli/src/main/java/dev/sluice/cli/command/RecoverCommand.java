@@ -24,11 +24,12 @@ final class RecoverCommand extends ProjectCommand {
 
   @Override
   int run(Project project) {
-    List<String> names =
-        name.map(only -> List.of(project.dataset(only))).orElse(project.datasets()).stream()
-            .map(Dataset::name)
-            .toList();
     try (Workshop workshop = sluice.workshop(project)) {
+      Project whole = workshop.project();
+      List<String> names =
+          name.map(only -> List.of(whole.dataset(only))).orElse(whole.datasets()).stream()
+              .map(Dataset::name)
+              .toList();
       workshop.declare();
       if (name.isPresent()) {
         new Datasets(workshop.session()).startGeneration(name.get());
@@ -36,7 +37,7 @@ final class RecoverCommand extends ProjectCommand {
         workshop.startEpoch();
       }
       Map<String, Receipt> stuck = workshop.courier().catchUp(names);
-      names.forEach(new Upkeep(workshop.session(), project)::rebuild);
+      names.forEach(new Upkeep(workshop.session(), whole)::rebuild);
       Summary summary = workshop.summary("recovered");
       names.forEach(
           dataset ->

@@ -1,6 +1,7 @@
 package dev.sluice.cli.command;
 
 import dev.sluice.catalog.AdHocQuery;
+import dev.sluice.catalog.ledger.Discoveries;
 import dev.sluice.catalog.ledger.Rejects;
 import dev.sluice.cli.output.CsvTable;
 import dev.sluice.cli.output.TextTable;
@@ -24,21 +25,23 @@ final class RejectsCommand extends ProjectCommand {
 
   @Override
   int run(Project project) {
-    String dataset = project.dataset(name).name();
-    AdHocQuery.Results table =
-        csv ? new CsvTable(sluice.terminal) : new TextTable(sluice.terminal, CELL_CHARS);
-    table.columns(
-        List.of("delivery", "line", "column_name", "code", "message", "raw"),
-        List.of(false, true, false, false, false, false));
     try (Stack stack = new Stack(project)) {
+      Project whole =
+          sluice.reading(stack, session -> new Discoveries(session).addTo(project)).orElse(project);
+      String dataset = whole.dataset(name).name();
+      AdHocQuery.Results table =
+          csv ? new CsvTable(sluice.terminal) : new TextTable(sluice.terminal, CELL_CHARS);
+      table.columns(
+          List.of("delivery", "line", "column_name", "code", "message", "raw"),
+          List.of(false, true, false, false, false, false));
       sluice.reading(
           stack,
           session -> {
             new Rejects(session).forEach(dataset, entry -> table.row(cells(entry)));
             return true;
           });
+      table.end();
     }
-    table.end();
     return Sluice.DONE;
   }
 

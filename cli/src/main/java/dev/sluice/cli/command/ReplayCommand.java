@@ -24,8 +24,8 @@ final class ReplayCommand extends ProjectCommand {
 
   @Override
   int run(Project project) {
-    Dataset dataset = project.dataset(name);
     try (Workshop workshop = sluice.workshop(project)) {
+      Dataset dataset = workshop.project().dataset(name);
       workshop.declare();
       Summary summary = workshop.summary("replayed");
       List<Outcome> outcomes = workshop.corrections().replay(dataset, delivery);

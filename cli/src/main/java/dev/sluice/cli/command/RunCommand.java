@@ -16,6 +16,7 @@ final class RunCommand extends ProjectCommand {
       workshop.loader(workshop.courier()).loadPending(summary::add);
       new Marts(workshop.session()).refreshUntracked();
       boolean loaded = summary.print();
+      workshop.requireMarts();
       boolean fresh = summary.printMarts();
       return Sluice.exitCode(loaded && fresh);
     }

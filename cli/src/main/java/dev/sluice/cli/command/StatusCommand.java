@@ -113,7 +113,10 @@ final class StatusCommand extends ProjectCommand {
                   mart.name(),
                   mart.way(),
                   mart.stale()
-                      ? "stale since " + mart.since().orElse("") + ": " + mart.cause().orElse("")
+                      ? "stale"
+                          + mart.since().map(since -> " since " + since).orElse("")
+                          + ": "
+                          + mart.cause().orElse("")
                       : "up to date"));
     }
   }

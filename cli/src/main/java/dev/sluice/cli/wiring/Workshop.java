@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
 import dev.sluice.builder.mart.Marts;
+import dev.sluice.builder.mart.ReadyMarts;
 import dev.sluice.builder.period.Upkeep;
 import dev.sluice.builder.table.Tables;
 import dev.sluice.catalog.Database;
@@ -11,6 +12,7 @@ import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epochs;
+import dev.sluice.catalog.ledger.Discoveries;
 import dev.sluice.catalog.ledger.LedgerSchema;
 import dev.sluice.cli.output.ProgressDisplay;
 import dev.sluice.cli.output.Summary;
@@ -18,6 +20,7 @@ import dev.sluice.cli.output.Terminal;
 import dev.sluice.ingest.delivery.Corrections;
 import dev.sluice.ingest.delivery.Loader;
 import dev.sluice.ingest.publish.Courier;
+import dev.sluice.ingest.source.Declarer;
 import dev.sluice.schemas.project.Project;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayDeque;
@@ -63,11 +66,31 @@ public final class Workshop implements AutoCloseable {
         session(),
         Locks.Purpose.SETUP,
         () -> {
-          new Tables(session()).declare(project).forEach(terminal::note);
-          new Upkeep(session(), project).declare().forEach(terminal::note);
-          new Marts(session()).declare(project).forEach(terminal::note);
+          Project whole = project();
+          new Tables(session()).declare(whole).forEach(terminal::note);
+          new Upkeep(session(), whole).declare().forEach(terminal::note);
+          ReadyMarts.declare(session(), whole).forEach(terminal::note);
         });
     reconcile();
+  }
+
+  /** Returns the project with the datasets that its sources have discovered so far. */
+  public Project project() {
+    return new Discoveries(session()).addTo(project);
+  }
+
+  /** Returns what makes the tables that sources discover. */
+  public Declarer declarer() {
+    session();
+    return new SourceTables(project, requireNonNull(database), terminal::note);
+  }
+
+  /** Fails on a mart that still lacks a table or column, now that the sources have been read. */
+  public void requireMarts() {
+    Locks.holding(
+        session(),
+        Locks.Purpose.SETUP,
+        () -> new Marts(session()).declare(project()).forEach(terminal::note));
   }
 
   /** Makes sure that Kafka's topics agree with Postgres. */

@@ -31,7 +31,9 @@ final class Planner {
     requireUtf8();
     Map<String, Definition> definitions =
         stored.stream().collect(toMap(Datasets.Entry::name, Datasets.Entry::definition));
+    // Sources are read only once the project has passed this check.
     if (!stored.isEmpty()
+        && project.datasets().stream().allMatch(dataset -> dataset.source().isEmpty())
         && project.datasets().stream().map(Dataset::name).noneMatch(definitions::containsKey)) {
       throw new ConfigurationException(
           "Cannot use the schema %s: it seems to hold another project, since sluice.yaml lists none of its datasets (%s). Give this project another 'name', list one of them, or remove each with 'sluice drop DATASET'"

@@ -1,11 +1,14 @@
 package dev.sluice.builder.verify;
 
 import dev.sluice.builder.mart.Marts;
+import dev.sluice.builder.mart.ReadyMarts;
 import dev.sluice.builder.period.Upkeep;
 import dev.sluice.builder.table.Plan;
 import dev.sluice.builder.table.Tables;
 import dev.sluice.catalog.Session;
+import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Project;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,10 +24,20 @@ public final class ProjectCheck {
   public static List<String> run(Session session, Project project) {
     List<Plan> plans = new Tables(session).plan(project);
     List<String> periods = new Upkeep(session, project).rehearse(plans);
-    List<String> marts =
-        new Marts(session).rehearse(project, plans.stream().map(Plan::definition).toList());
+    List<Definition> definitions = plans.stream().map(Plan::definition).toList();
+    List<String> waiting = new ArrayList<>();
+    Project ready =
+        ReadyMarts.of(
+            session,
+            project,
+            definitions,
+            lack -> waiting.add(lack + "; the mart waits for a source to deliver that"));
+    List<String> marts = new Marts(session).rehearse(ready, definitions);
     return Stream.of(
-            plans.stream().flatMap(plan -> plan.changes().stream()).toList(), periods, marts)
+            plans.stream().flatMap(plan -> plan.changes().stream()).toList(),
+            periods,
+            marts,
+            waiting)
         .flatMap(List::stream)
         .toList();
   }

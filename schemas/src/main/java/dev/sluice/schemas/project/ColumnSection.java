@@ -36,24 +36,49 @@ final class ColumnSection {
       return Column.of(name, setting.as(ColumnType::parse));
     }
     Section section = new Section(setting, KEYS, List.of());
+    ColumnType type = section.require("type").as(ColumnType::parse);
+    return read(name, setting, type, section.texts("from"), true, zone);
+  }
+
+  /** Reads the settings for a source's field. All are optional, and spaces stay. */
+  static Column discovered(String name, Setting setting, Discovery.Field field, ZoneId zone) {
+    Optional<Setting> type =
+        setting.isMap() ? new Section(setting, KEYS, List.of()).find("type") : Optional.of(setting);
+    return read(
+        name,
+        setting.isMap() ? setting : Setting.EMPTY,
+        type.map(text -> text.as(ColumnType::parse)).orElse(field.type()),
+        List.of(field.name()),
+        false,
+        zone);
+  }
+
+  private static Column read(
+      String name,
+      Setting setting,
+      ColumnType type,
+      List<String> from,
+      boolean strip,
+      ZoneId zone) {
+    Section section = new Section(setting, KEYS, List.of());
     Column column =
         new Column(
             name,
-            section.require("type").as(ColumnType::parse),
-            texts(section, "from"),
+            type,
+            from,
             section.text("format"),
             section.flag("optional", false),
             section.flag("track", true),
             section.find("was").map(was -> was.as(NameRules::column)),
             new Column.Cleaning(
-                section.flag("strip", true),
+                section.flag("strip", strip),
                 section.textEntries("rename"),
                 section.textEntries("rewrite")),
             new Column.Rules(
                 section.flag("required", false),
                 section.text("min"),
                 section.text("max"),
-                texts(section, "values"),
+                section.texts("values"),
                 section.text("pattern"),
                 section.flag("warn", false)));
     return setting.locate(
@@ -61,13 +86,5 @@ final class ColumnSection {
           Normalizer.validate(column, zone);
           return column;
         });
-  }
-
-  private static List<String> texts(Section section, String key) {
-    Optional<Setting> list = section.find(key);
-    if (list.isPresent() && list.get().items().isEmpty()) {
-      throw list.get().error("The list is empty; fill it or remove the key");
-    }
-    return list.map(Setting::texts).orElse(List.of());
   }
 }

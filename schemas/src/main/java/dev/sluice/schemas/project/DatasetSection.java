@@ -27,27 +27,53 @@ final class DatasetSection {
           "read",
           "max_deletes",
           "deliveries");
-  private static final List<String> UNSUPPORTED = List.of("exclude");
+
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
 
   private final Section section;
   private final ZoneId zone;
   private final Mode mode;
-  private final Map<String, Column> columns = new LinkedHashMap<>();
+  private final Map<String, Column> columns;
 
-  private DatasetSection(Setting setting, ZoneId zone) {
+  DatasetSection(Section section, ZoneId zone, Mode mode, Map<String, Column> columns) {
+    this.section = section;
+    this.zone = zone;
+    this.mode = mode;
+    this.columns = columns;
+  }
+
+  static Dataset read(String name, Setting setting, ZoneId zone) {
     Setting keep = setting.entries().get("keep");
     if (keep != null) {
       throw keep.error("Write this key under 'snapshots' or 'partition_by'");
     }
-    this.section = new Section(setting, KEYS, UNSUPPORTED);
-    this.zone = zone;
-    this.mode = section.require("mode").choice(Mode.class);
+    Setting exclude = setting.entries().get("exclude");
+    if (exclude != null) {
+      throw exclude.error(
+          "Only a source's dataset takes this key; here, fields that are no column are not loaded");
+    }
+    Section section = new Section(setting, KEYS, List.of());
+    Mode mode = section.require("mode").choice(Mode.class);
+    return new DatasetSection(section, zone, mode, new LinkedHashMap<>()).dataset(name);
   }
 
-  static Dataset read(String name, Setting setting, ZoneId zone) {
-    return new DatasetSection(setting, zone).dataset(name);
+  /** Completes a source's dataset, whose key is the source's unless that is empty. */
+  Dataset discovered(String name, List<String> sourceKey, String source) {
+    return new Dataset(
+        name,
+        mode,
+        sourceKey.isEmpty() ? key() : sourceKey,
+        List.copyOf(columns.values()),
+        Optional.empty(),
+        Map.of(),
+        Optional.empty(),
+        section.find("snapshots").map(this::snapshots),
+        section.find("partition_by").map(this::partitionBy),
+        ReadSettings.DEFAULT,
+        List.of(),
+        true,
+        Optional.of(source));
   }
 
   private Dataset dataset(String name) {

@@ -45,6 +45,35 @@ final class NameRules {
     return name;
   }
 
+  /** Checks the name that a source's table would take, against all datasets and marts. */
+  static void discovered(
+      String name, Discovery discovery, Collection<String> datasets, Collection<String> marts) {
+    try {
+      table(name, datasets);
+      datasets.forEach(other -> table(other, List.of(name)));
+      marts.forEach(mart -> table(mart, List.of(name)));
+      if (marts.contains(name)) {
+        throw refuse(name, "a mart has it");
+      }
+    } catch (ConfigurationException e) {
+      throw new ConfigurationException(
+          "Cannot load %s of the source %s. %s. Leave it out, or read it through a source with another 'prefix'"
+              .formatted(discovery.origin(), discovery.source(), e.getMessage()),
+          e);
+    }
+  }
+
+  static String source(String name) {
+    if (!name.matches("[A-Za-z0-9][A-Za-z0-9_-]{0,62}")) {
+      throw refuse(name, "use up to 63 of the letters a to z, digits, underscores and hyphens");
+    }
+    return name;
+  }
+
+  static String prefix(String prefix) {
+    return table(prefix, List.of());
+  }
+
   static String column(String name) {
     if (name.isBlank() || name.indexOf('\0') >= 0 || name.getBytes(UTF_8).length > MAX_BYTES) {
       throw refuse(

@@ -1,6 +1,7 @@
 package dev.sluice.schemas.project;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.schemas.error.ConfigurationException;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 /** Reads and validates a project: {@code sluice.yaml} and {@code marts/*.sql}. */
 public final class ProjectFolder {
   private static final List<String> KEYS =
-      List.of("name", "time_zone", "kafka", "postgres", "datasets");
+      List.of("name", "time_zone", "kafka", "postgres", "datasets", "sources");
   private static final List<String> KAFKA_KEYS =
       List.of("bootstrap_servers", "properties", "partitions");
   private static final int MAX_PARTITIONS = 256;
@@ -44,16 +45,27 @@ public final class ProjectFolder {
       throw new ConfigurationException(
           "Cannot find %s; name the project's folder with -p".formatted(file.toAbsolutePath()));
     }
-    Section root =
-        new Section(Setting.parse(file, text(file), environment), KEYS, List.of("sources"));
+    Section root = new Section(Setting.parse(file, text(file), environment), KEYS, List.of());
     String name = root.require("name").as(NameRules::project);
     ZoneId zone = root.find("time_zone").map(ProjectFolder::zone).orElse(ZoneId.of("UTC"));
-    Map<String, Setting> entries = root.require("datasets").entries();
+    List<SourceSettings> sources = new ArrayList<>();
+    root.find("sources")
+        .map(Setting::entries)
+        .orElse(Map.of())
+        .forEach((source, setting) -> sources.add(SourceSection.read(source, setting)));
+    Map<String, Setting> entries =
+        sources.isEmpty()
+            ? root.require("datasets").entries()
+            : root.find("datasets").map(Setting::entries).orElse(Map.of());
     List<Dataset> datasets = new ArrayList<>();
     entries.forEach(
         (dataset, setting) -> {
           setting.locate(() -> NameRules.table(dataset, entries.keySet()));
-          datasets.add(DatasetSection.read(dataset, setting, zone));
+          if (!sources.isEmpty() && SourceDatasetSection.onlyAddsSettings(setting)) {
+            SourceDatasetSection.section(setting);
+          } else {
+            datasets.add(DatasetSection.read(dataset, setting, zone));
+          }
         });
     return new Project(
         name,
@@ -62,7 +74,16 @@ public final class ProjectFolder {
         kafka(root.find("kafka"), variable(environment, "SLUICE_KAFKA")),
         postgres(root.find("postgres"), variable(environment, "SLUICE_POSTGRES")),
         List.copyOf(datasets),
-        marts(directory.resolve("marts").normalize(), entries.keySet()));
+        marts(directory.resolve("marts").normalize(), entries.keySet()),
+        sources.isEmpty() ? Sources.NONE : new Sources(List.copyOf(sources), entries, zone));
+  }
+
+  /** Returns the project with the marts that its folder holds now. */
+  public static Project withPresentMarts(Project project) {
+    return project.withMarts(
+        marts(
+            project.directory().resolve("marts"),
+            project.datasets().stream().map(Dataset::name).collect(toSet())));
   }
 
   private static ZoneId zone(Setting setting) {
@@ -110,11 +131,14 @@ public final class ProjectFolder {
       }
       return override;
     }
-    if (setting.isPresent()
-        && (setting.get().isMap() || !setting.get().text().matches(POSTGRES_URL))) {
-      throw setting.get().error(POSTGRES_MEND);
+    return setting.map(ProjectFolder::postgresUrl);
+  }
+
+  static String postgresUrl(Setting setting) {
+    if (setting.isMap() || !setting.text().matches(POSTGRES_URL)) {
+      throw setting.error(POSTGRES_MEND);
     }
-    return setting.map(Setting::text);
+    return setting.text();
   }
 
   private static Optional<String> variable(Map<String, String> environment, String name) {

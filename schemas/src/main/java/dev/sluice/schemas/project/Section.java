@@ -55,6 +55,15 @@ final class Section {
     return find(key).map(Setting::flag).orElse(otherwise);
   }
 
+  /** Returns a list that may be left out, but not be empty. */
+  List<String> texts(String key) {
+    Optional<Setting> list = find(key);
+    if (list.isPresent() && list.get().items().isEmpty()) {
+      throw list.get().error("The list is empty; fill it or remove the key");
+    }
+    return list.map(Setting::texts).orElse(List.of());
+  }
+
   Map<String, String> textEntries(String key) {
     return find(key).map(Setting::textEntries).orElse(Map.of());
   }

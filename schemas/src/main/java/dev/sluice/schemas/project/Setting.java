@@ -33,6 +33,9 @@ final class Setting {
   private static final int MAX_ALIASES = 10_000;
   private static final int MAX_MERGE_DEPTH = 8;
 
+  /** A map without entries. */
+  static final Setting EMPTY = parse(Path.of("sluice.yaml"), "{}", Map.of());
+
   private record Document(Path file, Map<String, String> environment) {}
 
   private final Document document;

@@ -37,6 +37,12 @@ CREATE TABLE definitions (
   PRIMARY KEY (dataset, revision)
 );
 
+-- A source's own description of a table or stream, before the project's settings apply.
+CREATE TABLE discoveries (
+  dataset text PRIMARY KEY REFERENCES datasets ON DELETE CASCADE,
+  discovery jsonb NOT NULL
+);
+
 -- The settings of a snapshot table or a partitioned table, and which periods it holds.
 CREATE TABLE cadences (
   dataset text PRIMARY KEY REFERENCES datasets ON DELETE CASCADE,
