@@ -35,6 +35,7 @@
     <flyway.version>13.13.0</flyway.version>
     <jts.version>1.20.0</jts.version>
     <kafka.version>4.4.0</kafka.version>
+    <proj4j.version>1.4.1</proj4j.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -170,6 +171,16 @@
         <groupId>org.locationtech.jts</groupId>
         <artifactId>jts-core</artifactId>
         <version>${jts.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.locationtech.proj4j</groupId>
+        <artifactId>proj4j</artifactId>
+        <version>${proj4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.locationtech.proj4j</groupId>
+        <artifactId>proj4j-epsg</artifactId>
+        <version>${proj4j.version}</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>

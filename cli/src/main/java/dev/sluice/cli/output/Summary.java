@@ -77,7 +77,7 @@ public final class Summary {
         if (outcome.receipt().counts().filtered() > 0) {
           terminal.say(
               label(outcome)
-                  + ": rows filtered out as older than 'keep': "
+                  + ": rows filtered out by 'select' or 'keep': "
                   + outcome.receipt().counts().filtered());
         }
         if (outcome.receipt().counts().rejected() > 0) {

@@ -44,7 +44,7 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
         BatchSink.Batch batch =
             sink.begin(request(new Source(origin.location(), fingerprint, rows.layout())))) {
       pump(rows, batch);
-      batch.end(new Trailer(HexFormat.of().formatHex(digest.digest()), rows.notes()));
+      batch.end(new Trailer(HexFormat.of().formatHex(digest.digest()), rows.notes(), 0, false));
       return batch.id();
     } catch (IOException e) {
       throw unreadable(origin, e);

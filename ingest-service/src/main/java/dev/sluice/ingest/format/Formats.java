@@ -55,12 +55,13 @@ public final class Formats {
             .or(
                 () ->
                     dataset.deliveries().stream()
-                        .flatMap(entry -> format(entry.file(), entry.read()).stream())
+                        .flatMap(entry -> format(entry.place().label(), entry.read()).stream())
                         .findFirst())
             .orElse(read.records().isPresent() ? Format.JSON : Format.CSV);
     Reader text = new StrictReader(plain, Charset.forName(read.encoding()));
     return switch (format) {
-      case CSV -> CsvStart.open(fileName, new Lines(fileName, text), dataset, read);
+      case XLSX -> throw new RefusedException("Cannot read " + fileName + " in this release");
+case CSV -> CsvStart.open(fileName, new Lines(fileName, text), dataset, read);
       case JSON, GEOJSON ->
           new JsonSource(fileName, text, read, new JsonSplitter(fileName, format, dataset));
       case JSONL ->
@@ -79,7 +80,7 @@ public final class Formats {
     return new RejectSource(
         rejects,
         switch (original.format()) {
-          case CSV -> RejectSource.csv(REJECTS, csvLayoutToday(original, dataset, read));
+          case CSV, XLSX -> RejectSource.csv(REJECTS, csvLayoutToday(original, dataset, read));
           case JSON, JSONL, GEOJSON -> new JsonSplitter(REJECTS, original.format(), dataset);
           case LOG -> new LogSplitter(REJECTS, dataset, read);
         });

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.origin;
 
+import dev.sluice.schemas.project.Place;
+
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.DeliveryEntry;
@@ -56,9 +58,12 @@ public final class Origins {
    *     folder cannot be read
    */
   public static List<Found> list(Path projectDirectory, DeliveryEntry entry, ZoneId zone) {
-    FilePattern pattern = new FilePattern(entry.file());
+    if (!(entry.place() instanceof Place.Files files) || files.kind() != Place.Files.Kind.LOCAL) {
+throw new RefusedException("Cannot read " + entry.place().label() + ": this release reads local files");
+}
+FilePattern pattern = new FilePattern(files.file());
     if (pattern.plain()) {
-      return List.of(new Found(file(projectDirectory.resolve(entry.file())), entry.period()));
+      return List.of(new Found(file(projectDirectory.resolve(files.file())), entry.period()));
     }
     Path folder = projectDirectory.resolve(pattern.folder()).toAbsolutePath();
     List<Found> found = new ArrayList<>();
@@ -72,7 +77,7 @@ public final class Origins {
       } catch (ConfigurationException e) {
         throw new RefusedException(
             "%s: %s. Rename or move the file, or change the pattern %s"
-                .formatted(origin.location(), e.getMessage(), entry.file()),
+                .formatted(origin.location(), e.getMessage(), files.file()),
             e);
       }
     }

@@ -71,9 +71,11 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
               progress.counts().read(),
               badRows == 1 ? "is" : "are",
               request.maxErrors());
-    } else if (mode() != Mode.REPLACE || request.offer().may(Permit.DELETES)) {
+    } else if (mode() == Mode.REPLACE && progress.partial() && !begin.definition().keyed() && findings.tableRows() > 0) {
+cause = "read.max_rows cuts it short, and without a mutation_key it would still replace the whole table";
+} else if (mode() != Mode.REPLACE || request.offer().may(Permit.DELETES)) {
       return load;
-    } else if (progress.counts().read() == 0) {
+    } else if (progress.sent() == 0) {
       cause = "it has no rows, so it would empty the table. If that is meant, use --allow-deletes";
     } else if (!request.maxDeletes().allows(deleted, findings.tableRows())) {
       cause =
@@ -117,7 +119,7 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
                 .or(() -> replaces.map(Delivery::time))
                 .orElseGet(this::timeOfArrival),
             Delivery.Status.LOADED,
-            new Delivery.Traits(progress.good(), coverage, progress.complete(), namesake, 0));
+            new Delivery.Traits(progress.good(), coverage, progress.complete() && !progress.partial(), namesake, 0));
     Action.Load load =
         new Action.Load(
             new Action.Arrival(
@@ -139,7 +141,7 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
             .map(other -> other.traits().rows())
             .orElse(0L);
     return new Findings(
-        0, before, Math.max(0, before - progress.counts().read()), Optional.empty());
+        0, before, Math.max(0, before - progress.sent()), Optional.empty());
   }
 
   /** Rises with every delivery, even if the broker's clock does not. */

@@ -35,6 +35,11 @@ record Progress(
   }
 
   Counts counts() {
-    return new Counts(good + rejected, 0, 0, 0, 0, rejected);
+    long filtered = trailer.map(Trailer::filtered).orElse(0L);
+return new Counts(sent() + filtered, 0, 0, 0, 0, filtered, rejected);
   }
+
+long sent() { return good + rejected; }
+
+boolean partial() { return trailer.filter(Trailer::partial).isPresent(); }
 }

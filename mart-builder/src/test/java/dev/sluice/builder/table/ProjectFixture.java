@@ -58,8 +58,7 @@ public abstract class ProjectFixture {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
-            ReadSettings.DEFAULT,
-            List.of()));
+            ReadSettings.DEFAULT, List.of(), List.of(), Optional.empty()));
   }
 
   /** Lists the dataset {@code d}, in replace mode, with the key {@code id}. */

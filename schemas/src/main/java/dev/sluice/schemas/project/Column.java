@@ -38,7 +38,12 @@ public record Column(
         Rules.NONE);
   }
 
-  /**
+  /** Returns the column as with {@code strip: false}. */
+public Column unstripped() {
+ return new Column(name, type, from, format, optional, track, was, new Cleaning(false, cleaning.rename(), cleaning.rewrite()), rules);
+}
+
+/**
    * What happens to a cell before it is given its type.
    *
    * @param rename whole cells and what replaces them

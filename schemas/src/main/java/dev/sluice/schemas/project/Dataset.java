@@ -11,6 +11,8 @@ import java.util.Optional;
  * @param instruction the field that holds each row's instruction
  * @param instructions the supplier's own codes; empty if it uses Sluice's words
  * @param time the column that dates each row
+ * @param exclude fields that must not reach Kafka
+ * @param archive the folder that keeps a zip of each loaded file
  */
 public record Dataset(
     String name,
@@ -23,4 +25,10 @@ public record Dataset(
     Optional<Cadence> snapshots,
     Optional<PartitionBy> partitionBy,
     ReadSettings read,
-    List<DeliveryEntry> deliveries) {}
+    List<DeliveryEntry> deliveries, List<String> exclude, Optional<String> archive) {
+
+/** Returns the dataset with other columns, for reading a file in another way. */
+public Dataset withColumns(List<Column> others) {
+ return new Dataset(name, mode, key, others, instruction, instructions, time, snapshots, partitionBy, read, deliveries, exclude, archive);
+}
+}

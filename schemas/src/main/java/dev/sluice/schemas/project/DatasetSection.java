@@ -25,8 +25,8 @@ final class DatasetSection {
           "partition_by",
           "read",
           "max_deletes",
-          "deliveries");
-  private static final List<String> UNSUPPORTED = List.of("exclude", "envelope");
+          "deliveries", "exclude", "archive");
+  private static final List<String> UNSUPPORTED = List.of("envelope");
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
 
@@ -51,7 +51,8 @@ final class DatasetSection {
 
   private Dataset dataset(String name) {
     readColumns(section.require("columns"));
-    ReadSettings read = readSettings();
+    List<String> exclude = section.find("exclude").map(Setting::texts).orElse(List.of());
+ReadSettings read = dropExcluded(exclude, readSettings());
     return new Dataset(
         name,
         mode,
@@ -65,8 +66,7 @@ final class DatasetSection {
         read,
         section
             .find("deliveries")
-            .map(list -> DeliverySection.read(list, read, zone))
-            .orElse(List.of()));
+            .map(list -> DeliverySection.read(list, mode, read, zone)).orElse(List.of()), exclude, section.text("archive"));
   }
 
   private void readColumns(Setting setting) {
@@ -88,7 +88,26 @@ final class DatasetSection {
         });
   }
 
-  private List<String> key() {
+  /** Without a header an excluded field must be listed to hold its place, and is then no column. */
+private ReadSettings dropExcluded(List<String> exclude, ReadSettings read) {
+ List<String> listed = List.copyOf(columns.keySet());
+ boolean dropped = columns.keySet().removeAll(exclude);
+ if (columns.isEmpty()) {
+   throw section.require("exclude").error("No column is left; exclude fewer");
+ }
+ for (Column column : columns.values()) {
+   if (!Collections.disjoint(column.from(), exclude)) {
+     throw section.require("exclude").error("The column '%s' is filled from an excluded field; remove one of them".formatted(column.name()));
+   }
+ }
+ if (!dropped || read.header() || !read.fields().isEmpty()) {
+   return read;
+ }
+ List<String> fields = listed.stream().map(name -> columns.containsKey(name) ? columns.get(name).from().stream().findFirst().orElse(name) : name).toList();
+ return read.with(draft -> draft.fields = fields);
+}
+
+private List<String> key() {
     List<Setting> items = section.find("mutation_key").map(Setting::items).orElse(List.of());
     if (items.isEmpty() && mode == Mode.MUTATION) {
       throw section.require("mode").error("The mode mutation needs a 'mutation_key'; add it");

@@ -1,5 +1,11 @@
 package dev.sluice.schemas.project;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import dev.sluice.schemas.row.type.Projection;
+
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import java.math.BigDecimal;
@@ -9,65 +15,60 @@ import java.util.Locale;
 
 /** Reads the settings under {@code read}. */
 final class ReadSection {
-  private static final List<String> KEYS =
-      List.of(
-          "format",
-          "delimiter",
-          "header",
-          "encoding",
-          "decimal",
-          "nulls",
-          "records",
-          "pattern",
-          "max_errors",
-          "max_deletes");
-  private static final List<String> UNSUPPORTED = List.of("sheet", "select", "max_rows");
+  private static final List<String> KEYS = List.of("format","delimiter","header","fields","encoding","decimal","nulls","strip","records","pattern","sheet","member","crs","select","max_rows","max_expansion","max_errors","max_deletes");
 
-  private ReadSection() {}
+private ReadSection() {}
 
   /** Returns the given settings, and those of {@code base} for the rest. */
   static ReadSettings read(Setting setting, ReadSettings base) {
-    Section section = new Section(setting, KEYS, UNSUPPORTED);
-    return new ReadSettings(
-        section.find("format").map(ReadSection::format).or(base::format),
-        section.find("delimiter").map(ReadSection::delimiter).or(base::delimiter),
-        section.flag("header", base.header()),
-        section.find("encoding").map(ReadSection::encoding).orElse(base.encoding()),
-        section.find("decimal").map(ReadSection::decimal).or(base::decimal),
-        section.find("nulls").map(Setting::texts).orElse(base.nulls()),
-        section.text("records").or(base::records),
-        section.find("pattern").map(ReadSection::pattern).or(base::pattern),
-        section
-            .find("max_errors")
-            .map(max -> max.number(0, Long.MAX_VALUE))
-            .orElse(base.maxErrors()),
-        section.find("max_deletes").map(ReadSection::deleteLimit).orElse(base.maxDeletes()));
-  }
+    Section section = new Section(setting, KEYS, List.of());
+return base.with(read -> {
+ read.format = section.find("format").map(format -> format.choice(ReadSettings.Format.class)).or(base::format);
+ read.delimiter = section.find("delimiter").map(ReadSection::delimiter).or(base::delimiter);
+ read.header = section.flag("header", base.header());
+ read.fields = section.find("fields").map(Setting::texts).orElse(base.fields());
+ read.encoding = section.find("encoding").map(ReadSection::encoding).orElse(base.encoding());
+ read.decimal = section.find("decimal").map(ReadSection::decimal).or(base::decimal);
+ read.nulls = section.find("nulls").map(Setting::texts).orElse(base.nulls());
+ read.strip = section.flag("strip", base.strip());
+ read.records = section.text("records").or(base::records);
+ read.pattern = section.find("pattern").map(ReadSection::pattern).or(base::pattern);
+ read.sheet = section.text("sheet").or(base::sheet);
+ read.member = section.text("member").or(base::member);
+ read.crs = section.find("crs").map(ReadSection::crs).or(base::crs);
+ read.select = section.find("select").map(ReadSection::select).orElse(base.select());
+ read.maxRows = count(section, "max_rows", 1).or(base::maxRows);
+ read.maxExpansion = count(section, "max_expansion", 1).orElse(base.maxExpansion());
+ read.maxErrors = count(section, "max_errors", 0).orElse(base.maxErrors());
+ read.maxDeletes = section.find("max_deletes").map(ReadSection::deleteLimit).orElse(base.maxDeletes());
+});
+}
 
-  /** Returns the default settings but for {@code max_deletes}. */
-  static ReadSettings withDeleteLimit(Setting limit) {
-    ReadSettings base = ReadSettings.DEFAULT;
-    return new ReadSettings(
-        base.format(),
-        base.delimiter(),
-        base.header(),
-        base.encoding(),
-        base.decimal(),
-        base.nulls(),
-        base.records(),
-        base.pattern(),
-        base.maxErrors(),
-        deleteLimit(limit));
-  }
+/** Returns the default settings but for {@code max_deletes}. */
+static ReadSettings withDeleteLimit(Setting limit) {
+ return ReadSettings.DEFAULT.with(read -> read.maxDeletes = deleteLimit(limit));
+}
 
-  private static ReadSettings.Format format(Setting setting) {
-    if (setting.text().equalsIgnoreCase("xlsx")) {
-      throw setting.unsupported("The format xlsx");
-    }
-    return setting.choice(ReadSettings.Format.class);
-  }
+private static Optional<Long> count(Section section, String key, long min) {
+ return section.find(key).map(count -> count.number(min, Long.MAX_VALUE));
+}
 
-  private static String delimiter(Setting setting) {
+private static int crs(Setting setting) {
+ return Projection.code(setting.nonEmptyText()).orElseThrow(() -> setting.invalid("name a system of the EPSG registry, such as EPSG:25833"));
+}
+
+private static Map<String, List<String>> select(Setting setting) {
+ Map<String, List<String>> select = new LinkedHashMap<>();
+ setting.entries().forEach((field, values) -> {
+   if (values.isBlank() || values.items().isEmpty()) {
+     throw values.error("No row could be selected; list the values to keep, or remove the key");
+   }
+   select.put(field, values.texts());
+ });
+ return Collections.unmodifiableMap(select);
+}
+
+private static String delimiter(Setting setting) {
     String text = setting.nonEmptyText();
     if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
       return "\t";

@@ -57,13 +57,12 @@ final class ColumnReader {
       throw Settings.bad(column, "format", format, "only dates and times have a format");
     }
     cleaner = new Cleaner(column, type.kind(), settings);
-    jsonConverter =
-        Settings.read(
-            column, "format", format, () -> converter(field, column.format(), key, settings));
-    boolean jsonSource = source != ReadSettings.Format.CSV && source != ReadSettings.Format.LOG;
-    textConverter =
-        jsonSource && type.kind() == Kind.JSONB ? Conversion.jsonStrings() : jsonConverter;
-    rules = new RuleCheck(column, jsonConverter, converter(field, Optional.empty(), key, settings));
+    Converter formatted = Settings.read(column, "format", format, () -> converter(field, column.format(), key, settings));
+Converter plain = converter(field, Optional.empty(), key, settings);
+// A workbook's dates are not text, so no format describes them.
+jsonConverter = source == ReadSettings.Format.XLSX ? plain : formatted;
+textConverter = source.isJson() && type.kind() == Kind.JSONB ? Conversion.jsonStrings() : formatted;
+rules = new RuleCheck(column, formatted, plain);
   }
 
   /** Appends the row's value of this column, if it has one, and notes why if it cannot be read. */

@@ -20,7 +20,7 @@ public record RowSettings(
 
   public static RowSettings of(Dataset dataset, ReadSettings read, ZoneId timeZone) {
     return new RowSettings(
-        dataset.columns(),
+        read.strip() ? dataset.columns() : dataset.columns().stream().map(Column::unstripped).toList(),
         dataset.instructions(),
         dataset.time(),
         read.decimal(),

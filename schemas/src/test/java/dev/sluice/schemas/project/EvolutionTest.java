@@ -122,8 +122,7 @@ class EvolutionTest {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
-            ReadSettings.DEFAULT,
-            List.of());
+            ReadSettings.DEFAULT, List.of(), List.of(), Optional.empty());
     Definition next =
         revisions.isEmpty()
             ? Definition.first(dataset, false)

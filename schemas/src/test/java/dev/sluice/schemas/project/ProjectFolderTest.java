@@ -145,12 +145,21 @@ class ProjectFolderTest {
       mode: replace, columns: {a: date}, partition_by: {column: a, every: day} | Only the mode append
       mode: append, columns: {a: text}, partition_by: {column: a, every: day} | its type is text
       mode: append, columns: {a: date}, partition_by: {column: a, every: hour} | dates have no hours
-      mode: append, columns: {a: text}, read: {max_rows: 5} | not supported by this release
-      mode: append, columns: {a: text}, read: {format: xlsx} | not supported by this release
+      mode: append, columns: {a: text}, read: {max_rows: 0} | from 1 up
+      mode: append, columns: {a: text}, read: {select: {a: []}} | No row could be selected
+      mode: append, columns: {a: text}, exclude: a | No column is left
+      mode: append, columns: {a: text}, read: {crs: EPSG:1} | EPSG registry
       mode: append, columns: {a: text}, read: {encoding: ansi} | name an encoding
       mode: append, columns: {a: text}, read: {pattern: '(?<a>x'} | RE2
       mode: append, columns: {a: text}, read: {pattern: commn} | write common, combined
-      mode: append, columns: {a: text}, deliveries: [{file: 's3://b/k'}] | not supported by this release
+      mode: append, columns: {a: text}, deliveries: [{file: 'ftp://b/k'}] | Cannot read from ftp://
+      mode: append, columns: {a: text}, deliveries: ['s3://b'] | s3://bucket/name
+      mode: append, columns: {a: text}, deliveries: ['https://h/{period}.csv'] | takes no pattern
+      mode: append, columns: {a: text}, deliveries: [{file: a, table: b}] | exactly one of
+      mode: append, columns: {a: text}, deliveries: [{file: a, token: b}] | does not apply
+      mode: append, columns: {a: text}, deliveries: [{table: 'a; drop table b'}] | as SQL does
+      mode: append, columns: {a: text}, deliveries: [{api: 'https://h/d', period: 2024}] | gives each delivery
+      mode: append, columns: {a: text}, deliveries: [{file: a, poll: soon}] | such as 5 minutes
       mode: append, columns: {a: text}, deliveries: [{file: '{date}.csv'}] | Cannot use {date}
       mode: append, columns: {a: text}, deliveries: [{file: '{period:YYYYDD}'}] | give the year
       mode: append, columns: {a: text}, deliveries: [{file: '{period}', period: 2024}] | already gives

@@ -65,9 +65,9 @@ class GeometryTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "SRID=25833;POINT(1 2) | SRID 25833",
-        "0101000020E9640000" + ONE_TWO + " | SRID 25833",
-        "{\"type\":\"Point\",\"coordinates\":[1,2],\"crs\":{\"properties\":{\"name\":\"EPSG:32632\"}}} | EPSG:32632",
+        "SRID=99999;POINT(1 2) | SRID 99999",
+        "01010000209F860100" + ONE_TWO + " | SRID 99999",
+        "{\"type\":\"Point\",\"coordinates\":[1,2],\"crs\":{\"properties\":{\"name\":\"ESRI:102100\"}}} | ESRI:102100",
         "POINT(797494 5827326) | no longitude and latitude",
         "POINT(NaN 1) | no longitude and latitude",
         "POINT M (1 2 3) | measure",

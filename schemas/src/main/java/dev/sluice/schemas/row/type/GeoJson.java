@@ -1,5 +1,7 @@
 package dev.sluice.schemas.row.type;
 
+import java.util.List;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,13 +25,15 @@ final class GeoJson {
           .enable(
               DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
               DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
-  private static final Pattern WGS_84 = Pattern.compile("(?i).*(?:CRS:?84|EPSG.*[:/]4326)");
-
-  private GeoJson() {}
+  
+private GeoJson() {}
 
   static Geometry read(String text) {
     try {
-      return geometry(JSON.readTree(text), 1);
+      JsonNode node = JSON.readTree(text);
+Geometry geometry = geometry(node, 1);
+geometry.setSRID(srid(node));
+return geometry;
     } catch (JsonProcessingException e) {
       throw JsonbConverter.notJson(e);
     }
@@ -37,7 +41,7 @@ final class GeoJson {
 
   private static Geometry geometry(JsonNode node, int depth) {
     GeometryLimits.checkDepth(depth);
-    checkCrs(node.path("crs"));
+    
     checkBox(node.path("bbox"));
     JsonNode coordinates = node.path("coordinates");
     String type = node.path("type").asText("");
@@ -108,21 +112,14 @@ final class GeoJson {
     return node.valueStream();
   }
 
-  private static void checkCrs(JsonNode crs) {
-    if (crs.isMissingNode() || crs.isNull()) {
-      return;
-    }
-    JsonNode properties = crs.path("properties");
-    String name =
-        properties
-            .path("name")
-            .asText(crs.path("type").asText() + ":" + properties.path("code").asText());
-    if (name.length() > 100 || !WGS_84.matcher(name).matches()) {
-      throw GeometryLimits.otherSystem(Excerpt.of(name));
-    }
-  }
+  private static int srid(JsonNode geometry) {
+ List<Integer> codes = geometry.findValues("crs").stream().filter(crs -> !crs.isNull()).map(Projection::name)
+   .map(name -> Projection.code(name).orElseThrow(() -> Projection.unknown(Excerpt.of(name)))).distinct().toList();
+ require(codes.size() < 2, "its parts name different systems under 'crs'");
+ return codes.isEmpty() ? 0 : codes.get(0);
+}
 
-  private static void checkBox(JsonNode box) {
+private static void checkBox(JsonNode box) {
     require(
         box.isMissingNode()
             || box.isNull()

@@ -33,7 +33,7 @@ final class GeometryConverter implements Converter {
   public void convert(byte[] in, int from, int to, ByteWriter out) {
     Geometry geometry = read(new String(in, from, to - from, UTF_8).strip());
     geometry.apply((GeometryComponentFilter) GeometryConverter::checkRing);
-    geometry.setSRID(GeometryLimits.WGS_84);
+    Projection.toWgs84(geometry);
     byte[] wkb =
         new WKBWriter(dimensions(geometry), ByteOrderValues.LITTLE_ENDIAN, postgis).write(geometry);
     if (postgis) {
@@ -68,9 +68,10 @@ final class GeometryConverter implements Converter {
 
   private static Geometry readWkt(String text) throws ParseException {
     String wkt = text;
+int code = 0;
     Matcher srid = SRID.matcher(text);
     if (srid.lookingAt()) {
-      GeometryLimits.checkSrid(Integer.parseInt(srid.group(1)));
+      code = Integer.parseInt(srid.group(1));
       wkt = text.substring(srid.end());
     }
     if (MEASURED.matcher(wkt).find()) {
@@ -80,7 +81,9 @@ final class GeometryConverter implements Converter {
     if (endOfBrackets(wkt) != wkt.length() && !EMPTY.matcher(wkt).matches()) {
       throw new ParseException("Not one geometry");
     }
-    return new WKTReader().read(wkt);
+    Geometry geometry = new WKTReader().read(wkt);
+geometry.setSRID(code);
+return geometry;
   }
 
   private static int endOfBrackets(String wkt) {
@@ -109,7 +112,7 @@ final class GeometryConverter implements Converter {
       if (!(Math.abs(position.x) <= 360 && Math.abs(position.y) <= 90)
           || Double.isInfinite(position.getZ())) {
         throw new BadValueException(
-            "the position %s %s is no longitude and latitude in WGS 84"
+            "the position %s %s is no longitude and latitude in WGS 84; name its system under 'read.crs', or as in SRID=25833;POINT(1 2)"
                 .formatted(position.x, position.y));
       }
       if (hasZ == Double.isNaN(position.getZ())) {

@@ -2,7 +2,7 @@ package dev.sluice.schemas.row.type;
 
 /** What holds for a geometry however it is spelled. */
 final class GeometryLimits {
-  static final int WGS_84 = 4326;
+  
   static final String MEASURED =
       "it has a measure (M), and Sluice keeps only longitude, latitude and height";
   static final String OPEN_RING = "a ring does not end where it starts";
@@ -11,17 +11,6 @@ final class GeometryLimits {
   private static final int MAX_DEPTH = 32;
 
   private GeometryLimits() {}
-
-  /** The SRID 0 names no system. */
-  static void checkSrid(int srid) {
-    if (srid != 0 && srid != WGS_84) {
-      throw otherSystem("SRID " + srid);
-    }
-  }
-
-  static BadValueException otherSystem(String name) {
-    return new BadValueException("it is in " + name + "; reproject the file to WGS 84 (EPSG:4326)");
-  }
 
   static void checkDepth(int depth) {
     if (depth > MAX_DEPTH) {

@@ -44,7 +44,7 @@ final class WkbCheck {
       throw new BadValueException(GeometryLimits.MEASURED);
     }
     if ((header & SRID_FLAG) != 0) {
-      GeometryLimits.checkSrid(in.getInt());
+      in.getInt(); // JTS reads the SRID.
     }
     int dimensions = (header & Z_FLAG) != 0 || code >= 1000 ? 3 : 2;
     int type = code % 1000;
