@@ -58,7 +58,10 @@ public abstract class ProjectFixture {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
-            ReadSettings.DEFAULT, List.of(), List.of(), Optional.empty()));
+            ReadSettings.DEFAULT,
+            List.of(), List.of(), Optional.empty(),
+            true,
+            Optional.empty()));
   }
 
   /** Lists the dataset {@code d}, in replace mode, with the key {@code id}. */

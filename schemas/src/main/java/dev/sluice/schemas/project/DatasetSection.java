@@ -21,12 +21,13 @@ final class DatasetSection {
           "instruction",
           "instructions",
           "time",
+          "envelope",
           "snapshots",
           "partition_by",
           "read",
           "max_deletes",
           "deliveries", "exclude", "archive");
-  private static final List<String> UNSUPPORTED = List.of("envelope");
+  
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
 
@@ -40,7 +41,7 @@ final class DatasetSection {
     if (keep != null) {
       throw keep.error("Write this key under 'snapshots' or 'partition_by'");
     }
-    this.section = new Section(setting, KEYS, UNSUPPORTED);
+    this.section = new Section(setting, KEYS, List.of());
     this.zone = zone;
     this.mode = section.require("mode").choice(Mode.class);
   }
@@ -66,7 +67,9 @@ ReadSettings read = dropExcluded(exclude, readSettings());
         read,
         section
             .find("deliveries")
-            .map(list -> DeliverySection.read(list, mode, read, zone)).orElse(List.of()), exclude, section.text("archive"));
+            .map(list -> DeliverySection.read(list, mode, read, zone)).orElse(List.of()), exclude, section.text("archive"),
+        section.flag("envelope", true),
+        Optional.empty());
   }
 
   private void readColumns(Setting setting) {

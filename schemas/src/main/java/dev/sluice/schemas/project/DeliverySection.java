@@ -1,17 +1,17 @@
 package dev.sluice.schemas.project;
 
-import java.util.ArrayList;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.time.ZoneId;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Reads the entries under {@code deliveries}. */
 final class DeliverySection {
   private static final List<String> KEYS =

@@ -1,12 +1,10 @@
 package dev.sluice.schemas.project;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 import dev.sluice.schemas.error.ConfigurationException;
 import java.time.LocalDate;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Where the deliveries of an entry come from. */

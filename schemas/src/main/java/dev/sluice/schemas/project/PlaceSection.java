@@ -1,17 +1,26 @@
 package dev.sluice.schemas.project;
 
-import java.util.List;
 import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.stream.Stream;
 
-import java.time.format.DateTimeParseException;
 /** Reads where the deliveries of an entry come from. */
 final class PlaceSection {
   private static final List<String> KINDS = List.of("file", "table", "query", "api");
   private static final List<String> DETAILS =
       List.of(
-          "database", "name", "accounts", "since", "type", "user", "password", "token", "endpoint",
-          "region", "anonymous");
+          "database",
+          "name",
+          "accounts",
+          "since",
+          "type",
+          "user",
+          "password",
+          "token",
+          "endpoint",
+          "region",
+          "anonymous");
   static final List<String> KEYS = Stream.concat(KINDS.stream(), DETAILS.stream()).toList();
 
   private static final String IDENTIFIER = "(?:[\\p{L}_][\\p{L}\\d_$]*+|\"(?:[^\"]|\"\")++\")";
@@ -34,7 +43,9 @@ final class PlaceSection {
         };
     for (String key : DETAILS) {
       if (section.find(key).isPresent() && !details(place).contains(key)) {
-        throw section.require(key).error("The key does not apply to " + place.label() + "; remove it");
+        throw section
+            .require(key)
+            .error("The key does not apply to " + place.label() + "; remove it");
       }
     }
     return place;
@@ -66,7 +77,9 @@ final class PlaceSection {
       };
     }
     return place instanceof Place.Query query
-        ? query.database().isEmpty() ? List.of("name") : List.of("name", "database", "user", "password")
+        ? query.database().isEmpty()
+            ? List.of("name")
+            : List.of("name", "database", "user", "password")
         : List.of("accounts", "since", "type", "user", "password", "token");
   }
 
@@ -81,12 +94,14 @@ final class PlaceSection {
   }
 
   private static Place query(Section section, Access access, String name, String sql) {
-    return new Place.Query(section.text("database"), access, section.text("name").orElse(name), sql);
+    return new Place.Query(
+        section.text("database"), access, section.text("name").orElse(name), sql);
   }
 
   private static String table(Setting setting) {
     if (!setting.text().matches(IDENTIFIER + "(?:\\." + IDENTIFIER + ")?")) {
-      throw setting.invalid("write a table or view as SQL does, such as sales.orders or \"Order Lines\"");
+      throw setting.invalid(
+          "write a table or view as SQL does, such as sales.orders or \"Order Lines\"");
     }
     return setting.text();
   }

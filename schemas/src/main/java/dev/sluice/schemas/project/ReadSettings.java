@@ -1,9 +1,9 @@
 package dev.sluice.schemas.project;
 
-import java.util.function.Consumer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * How a file is read: the {@code read} settings of a delivery's entry over those of its dataset.
@@ -52,9 +52,13 @@ public record ReadSettings(
     JSON,
     JSONL,
     GEOJSON,
-    XLSX, LOG;
+    XLSX,
+    LOG;
 
-public boolean isJson() { return this == JSON || this == JSONL || this == GEOJSON; } }
+    public boolean isJson() {
+      return this == JSON || this == JSONL || this == GEOJSON;
+    }
+  }
 
   /** Settings in the making. They start at their defaults. */
   public static final class Draft {
@@ -79,8 +83,24 @@ public boolean isJson() { return this == JSON || this == JSONL || this == GEOJSO
 
     private ReadSettings settings() {
       return new ReadSettings(
-          format, delimiter, header, fields, encoding, decimal, nulls, strip, records, pattern,
-          sheet, member, crs, select, maxRows, maxExpansion, maxErrors, maxDeletes);
+          format,
+          delimiter,
+          header,
+          fields,
+          encoding,
+          decimal,
+          nulls,
+          strip,
+          records,
+          pattern,
+          sheet,
+          member,
+          crs,
+          select,
+          maxRows,
+          maxExpansion,
+          maxErrors,
+          maxDeletes);
     }
   }
 

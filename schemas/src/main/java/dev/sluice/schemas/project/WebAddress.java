@@ -1,9 +1,9 @@
 package dev.sluice.schemas.project;
 
 import dev.sluice.schemas.error.ConfigurationException;
-
 import java.net.URI;
 import java.net.URISyntaxException;
+
 /** Web addresses, whose login and query may hold secrets. */
 public final class WebAddress {
   private WebAddress() {}

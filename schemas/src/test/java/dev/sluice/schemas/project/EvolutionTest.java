@@ -122,7 +122,10 @@ class EvolutionTest {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
-            ReadSettings.DEFAULT, List.of(), List.of(), Optional.empty());
+            ReadSettings.DEFAULT,
+            List.of(), List.of(), Optional.empty(),
+            true,
+            Optional.empty());
     Definition next =
         revisions.isEmpty()
             ? Definition.first(dataset, false)

@@ -1,13 +1,11 @@
 package dev.sluice.schemas.row.type;
 
-import java.util.List;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.Arrays;
-import java.util.regex.Pattern;
+import java.util.List;
 import java.util.stream.Stream;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Geometry;
@@ -25,15 +23,15 @@ final class GeoJson {
           .enable(
               DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
               DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY);
-  
-private GeoJson() {}
+
+  private GeoJson() {}
 
   static Geometry read(String text) {
     try {
       JsonNode node = JSON.readTree(text);
-Geometry geometry = geometry(node, 1);
-geometry.setSRID(srid(node));
-return geometry;
+      Geometry geometry = geometry(node, 1);
+      geometry.setSRID(srid(node));
+      return geometry;
     } catch (JsonProcessingException e) {
       throw JsonbConverter.notJson(e);
     }
@@ -41,7 +39,7 @@ return geometry;
 
   private static Geometry geometry(JsonNode node, int depth) {
     GeometryLimits.checkDepth(depth);
-    
+
     checkBox(node.path("bbox"));
     JsonNode coordinates = node.path("coordinates");
     String type = node.path("type").asText("");
@@ -113,13 +111,20 @@ return geometry;
   }
 
   private static int srid(JsonNode geometry) {
- List<Integer> codes = geometry.findValues("crs").stream().filter(crs -> !crs.isNull()).map(Projection::name)
-   .map(name -> Projection.code(name).orElseThrow(() -> Projection.unknown(Excerpt.of(name)))).distinct().toList();
- require(codes.size() < 2, "its parts name different systems under 'crs'");
- return codes.isEmpty() ? 0 : codes.get(0);
-}
+    List<Integer> codes =
+        geometry.findValues("crs").stream()
+            .filter(crs -> !crs.isNull())
+            .map(Projection::name)
+            .map(
+                name ->
+                    Projection.code(name).orElseThrow(() -> Projection.unknown(Excerpt.of(name))))
+            .distinct()
+            .toList();
+    require(codes.size() < 2, "its parts name different systems under 'crs'");
+    return codes.isEmpty() ? 0 : codes.get(0);
+  }
 
-private static void checkBox(JsonNode box) {
+  private static void checkBox(JsonNode box) {
     require(
         box.isMissingNode()
             || box.isNull()

@@ -68,7 +68,7 @@ final class GeometryConverter implements Converter {
 
   private static Geometry readWkt(String text) throws ParseException {
     String wkt = text;
-int code = 0;
+    int code = 0;
     Matcher srid = SRID.matcher(text);
     if (srid.lookingAt()) {
       code = Integer.parseInt(srid.group(1));
@@ -82,8 +82,8 @@ int code = 0;
       throw new ParseException("Not one geometry");
     }
     Geometry geometry = new WKTReader().read(wkt);
-geometry.setSRID(code);
-return geometry;
+    geometry.setSRID(code);
+    return geometry;
   }
 
   private static int endOfBrackets(String wkt) {

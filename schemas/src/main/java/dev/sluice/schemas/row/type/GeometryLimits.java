@@ -2,7 +2,7 @@ package dev.sluice.schemas.row.type;
 
 /** What holds for a geometry however it is spelled. */
 final class GeometryLimits {
-  
+
   static final String MEASURED =
       "it has a measure (M), and Sluice keeps only longitude, latitude and height";
   static final String OPEN_RING = "a ring does not end where it starts";
