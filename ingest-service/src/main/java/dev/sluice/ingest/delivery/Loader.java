@@ -97,7 +97,8 @@ public final class Loader {
       try {
         files = Candidate.of(project, dataset, entry);
       } catch (RefusedException e) {
-        outcomes.accept(new Outcome(dataset.name(), entry.place().label(), Receipt.refused(e.getMessage())));
+        outcomes.accept(
+            new Outcome(dataset.name(), entry.place().label(), Receipt.refused(e.getMessage())));
         continue;
       }
       for (Candidate file : files) {

@@ -61,7 +61,7 @@ public final class Formats {
     Reader text = new StrictReader(plain, Charset.forName(read.encoding()));
     return switch (format) {
       case XLSX -> throw new RefusedException("Cannot read " + fileName + " in this release");
-case CSV -> CsvStart.open(fileName, new Lines(fileName, text), dataset, read);
+      case CSV -> CsvStart.open(fileName, new Lines(fileName, text), dataset, read);
       case JSON, GEOJSON ->
           new JsonSource(fileName, text, read, new JsonSplitter(fileName, format, dataset));
       case JSONL ->

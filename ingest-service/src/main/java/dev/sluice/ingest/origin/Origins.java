@@ -1,13 +1,12 @@
 package dev.sluice.ingest.origin;
 
-import dev.sluice.schemas.project.Place;
-
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.DeliveryEntry;
 import dev.sluice.schemas.project.FilePattern;
 import dev.sluice.schemas.project.Micros;
 import dev.sluice.schemas.project.Period;
+import dev.sluice.schemas.project.Place;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
@@ -59,9 +58,10 @@ public final class Origins {
    */
   public static List<Found> list(Path projectDirectory, DeliveryEntry entry, ZoneId zone) {
     if (!(entry.place() instanceof Place.Files files) || files.kind() != Place.Files.Kind.LOCAL) {
-throw new RefusedException("Cannot read " + entry.place().label() + ": this release reads local files");
-}
-FilePattern pattern = new FilePattern(files.file());
+      throw new RefusedException(
+          "Cannot read " + entry.place().label() + ": this release reads local files");
+    }
+    FilePattern pattern = new FilePattern(files.file());
     if (pattern.plain()) {
       return List.of(new Found(file(projectDirectory.resolve(files.file())), entry.period()));
     }

@@ -71,9 +71,13 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
               progress.counts().read(),
               badRows == 1 ? "is" : "are",
               request.maxErrors());
-    } else if (mode() == Mode.REPLACE && progress.partial() && !begin.definition().keyed() && findings.tableRows() > 0) {
-cause = "read.max_rows cuts it short, and without a mutation_key it would still replace the whole table";
-} else if (mode() != Mode.REPLACE || request.offer().may(Permit.DELETES)) {
+    } else if (mode() == Mode.REPLACE
+        && progress.partial()
+        && !begin.definition().keyed()
+        && findings.tableRows() > 0) {
+      cause =
+          "read.max_rows cuts it short, and without a mutation_key it would still replace the whole table";
+    } else if (mode() != Mode.REPLACE || request.offer().may(Permit.DELETES)) {
       return load;
     } else if (progress.sent() == 0) {
       cause = "it has no rows, so it would empty the table. If that is meant, use --allow-deletes";
@@ -119,7 +123,12 @@ cause = "read.max_rows cuts it short, and without a mutation_key it would still 
                 .or(() -> replaces.map(Delivery::time))
                 .orElseGet(this::timeOfArrival),
             Delivery.Status.LOADED,
-            new Delivery.Traits(progress.good(), coverage, progress.complete() && !progress.partial(), namesake, 0));
+            new Delivery.Traits(
+                progress.good(),
+                coverage,
+                progress.complete() && !progress.partial(),
+                namesake,
+                0));
     Action.Load load =
         new Action.Load(
             new Action.Arrival(
@@ -140,8 +149,7 @@ cause = "read.max_rows cuts it short, and without a mutation_key it would still 
             .max(Comparator.comparing(Sweep::of, Sweep.IN_ORDER))
             .map(other -> other.traits().rows())
             .orElse(0L);
-    return new Findings(
-        0, before, Math.max(0, before - progress.sent()), Optional.empty());
+    return new Findings(0, before, Math.max(0, before - progress.sent()), Optional.empty());
   }
 
   /** Rises with every delivery, even if the broker's clock does not. */

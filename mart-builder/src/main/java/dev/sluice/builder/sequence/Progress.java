@@ -36,10 +36,14 @@ record Progress(
 
   Counts counts() {
     long filtered = trailer.map(Trailer::filtered).orElse(0L);
-return new Counts(sent() + filtered, 0, 0, 0, 0, filtered, rejected);
+    return new Counts(sent() + filtered, 0, 0, 0, 0, filtered, rejected);
   }
 
-long sent() { return good + rejected; }
+  long sent() {
+    return good + rejected;
+  }
 
-boolean partial() { return trailer.filter(Trailer::partial).isPresent(); }
+  boolean partial() {
+    return trailer.filter(Trailer::partial).isPresent();
+  }
 }

@@ -59,7 +59,9 @@ public abstract class ProjectFixture {
             Optional.empty(),
             Optional.empty(),
             ReadSettings.DEFAULT,
-            List.of(), List.of(), Optional.empty(),
+            List.of(),
+            List.of(),
+            Optional.empty(),
             true,
             Optional.empty()));
   }

@@ -27,12 +27,29 @@ public record Dataset(
     Optional<Cadence> snapshots,
     Optional<PartitionBy> partitionBy,
     ReadSettings read,
-    List<DeliveryEntry> deliveries, List<String> exclude, Optional<String> archive,
+    List<DeliveryEntry> deliveries,
+    List<String> exclude,
+    Optional<String> archive,
     boolean envelope,
     Optional<String> source) {
 
-/** Returns the dataset with other columns, for reading a file in another way. */
-public Dataset withColumns(List<Column> others) {
- return new Dataset(name, mode, key, others, instruction, instructions, time, snapshots, partitionBy, read, deliveries, exclude, archive, envelope, source);
-}
+  /** Returns the dataset with other columns, for reading a file in another way. */
+  public Dataset withColumns(List<Column> others) {
+    return new Dataset(
+        name,
+        mode,
+        key,
+        others,
+        instruction,
+        instructions,
+        time,
+        snapshots,
+        partitionBy,
+        read,
+        deliveries,
+        exclude,
+        archive,
+        envelope,
+        source);
+  }
 }

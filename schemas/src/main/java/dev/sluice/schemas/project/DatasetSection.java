@@ -26,8 +26,10 @@ final class DatasetSection {
           "partition_by",
           "read",
           "max_deletes",
-          "deliveries", "exclude", "archive");
-  
+          "deliveries",
+          "exclude",
+          "archive");
+
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
 
@@ -53,7 +55,7 @@ final class DatasetSection {
   private Dataset dataset(String name) {
     readColumns(section.require("columns"));
     List<String> exclude = section.find("exclude").map(Setting::texts).orElse(List.of());
-ReadSettings read = dropExcluded(exclude, readSettings());
+    ReadSettings read = dropExcluded(exclude, readSettings());
     return new Dataset(
         name,
         mode,
@@ -67,7 +69,10 @@ ReadSettings read = dropExcluded(exclude, readSettings());
         read,
         section
             .find("deliveries")
-            .map(list -> DeliverySection.read(list, mode, read, zone)).orElse(List.of()), exclude, section.text("archive"),
+            .map(list -> DeliverySection.read(list, mode, read, zone))
+            .orElse(List.of()),
+        exclude,
+        section.text("archive"),
         section.flag("envelope", true),
         Optional.empty());
   }
@@ -92,25 +97,36 @@ ReadSettings read = dropExcluded(exclude, readSettings());
   }
 
   /** Without a header an excluded field must be listed to hold its place, and is then no column. */
-private ReadSettings dropExcluded(List<String> exclude, ReadSettings read) {
- List<String> listed = List.copyOf(columns.keySet());
- boolean dropped = columns.keySet().removeAll(exclude);
- if (columns.isEmpty()) {
-   throw section.require("exclude").error("No column is left; exclude fewer");
- }
- for (Column column : columns.values()) {
-   if (!Collections.disjoint(column.from(), exclude)) {
-     throw section.require("exclude").error("The column '%s' is filled from an excluded field; remove one of them".formatted(column.name()));
-   }
- }
- if (!dropped || read.header() || !read.fields().isEmpty()) {
-   return read;
- }
- List<String> fields = listed.stream().map(name -> columns.containsKey(name) ? columns.get(name).from().stream().findFirst().orElse(name) : name).toList();
- return read.with(draft -> draft.fields = fields);
-}
+  private ReadSettings dropExcluded(List<String> exclude, ReadSettings read) {
+    List<String> listed = List.copyOf(columns.keySet());
+    boolean dropped = columns.keySet().removeAll(exclude);
+    if (columns.isEmpty()) {
+      throw section.require("exclude").error("No column is left; exclude fewer");
+    }
+    for (Column column : columns.values()) {
+      if (!Collections.disjoint(column.from(), exclude)) {
+        throw section
+            .require("exclude")
+            .error(
+                "The column '%s' is filled from an excluded field; remove one of them"
+                    .formatted(column.name()));
+      }
+    }
+    if (!dropped || read.header() || !read.fields().isEmpty()) {
+      return read;
+    }
+    List<String> fields =
+        listed.stream()
+            .map(
+                name ->
+                    columns.containsKey(name)
+                        ? columns.get(name).from().stream().findFirst().orElse(name)
+                        : name)
+            .toList();
+    return read.with(draft -> draft.fields = fields);
+  }
 
-private List<String> key() {
+  private List<String> key() {
     List<Setting> items = section.find("mutation_key").map(Setting::items).orElse(List.of());
     if (items.isEmpty() && mode == Mode.MUTATION) {
       throw section.require("mode").error("The mode mutation needs a 'mutation_key'; add it");

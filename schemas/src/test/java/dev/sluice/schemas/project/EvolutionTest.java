@@ -123,7 +123,9 @@ class EvolutionTest {
             Optional.empty(),
             Optional.empty(),
             ReadSettings.DEFAULT,
-            List.of(), List.of(), Optional.empty(),
+            List.of(),
+            List.of(),
+            Optional.empty(),
             true,
             Optional.empty());
     Definition next =
