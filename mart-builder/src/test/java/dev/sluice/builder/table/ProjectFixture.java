@@ -60,6 +60,8 @@ public abstract class ProjectFixture {
             Optional.empty(),
             ReadSettings.DEFAULT,
             List.of(),
+            List.of(),
+            Optional.empty(),
             true,
             Optional.empty()));
   }

@@ -26,7 +26,9 @@ final class DatasetSection {
           "partition_by",
           "read",
           "max_deletes",
-          "deliveries");
+          "deliveries",
+          "exclude",
+          "archive");
 
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
@@ -48,11 +50,6 @@ final class DatasetSection {
     if (keep != null) {
       throw keep.error("Write this key under 'snapshots' or 'partition_by'");
     }
-    Setting exclude = setting.entries().get("exclude");
-    if (exclude != null) {
-      throw exclude.error(
-          "Only a source's dataset takes this key; here, fields that are no column are not loaded");
-    }
     Section section = new Section(setting, KEYS, List.of());
     Mode mode = section.require("mode").choice(Mode.class);
     return new DatasetSection(section, zone, mode, new LinkedHashMap<>()).dataset(name);
@@ -70,15 +67,14 @@ final class DatasetSection {
         Optional.empty(),
         section.find("snapshots").map(this::snapshots),
         section.find("partition_by").map(this::partitionBy),
-        ReadSettings.DEFAULT,
-        List.of(),
-        true,
+        ReadSettings.DEFAULT, List.of(), section.texts("exclude"), Optional.empty(), true,
         Optional.of(source));
   }
 
   private Dataset dataset(String name) {
     readColumns(section.require("columns"));
-    ReadSettings read = readSettings();
+    List<String> exclude = section.find("exclude").map(Setting::texts).orElse(List.of());
+    ReadSettings read = dropExcluded(exclude, readSettings());
     return new Dataset(
         name,
         mode,
@@ -92,8 +88,10 @@ final class DatasetSection {
         read,
         section
             .find("deliveries")
-            .map(list -> DeliverySection.read(list, read, zone))
+            .map(list -> DeliverySection.read(list, mode, read, zone))
             .orElse(List.of()),
+        exclude,
+        section.text("archive"),
         section.flag("envelope", true),
         Optional.empty());
   }
@@ -115,6 +113,36 @@ final class DatasetSection {
           }
           columns.put(name, column);
         });
+  }
+
+  /** Without a header an excluded field must be listed to hold its place, and is then no column. */
+  private ReadSettings dropExcluded(List<String> exclude, ReadSettings read) {
+    List<String> listed = List.copyOf(columns.keySet());
+    boolean dropped = columns.keySet().removeAll(exclude);
+    if (columns.isEmpty()) {
+      throw section.require("exclude").error("No column is left; exclude fewer");
+    }
+    for (Column column : columns.values()) {
+      if (!Collections.disjoint(column.from(), exclude)) {
+        throw section
+            .require("exclude")
+            .error(
+                "The column '%s' is filled from an excluded field; remove one of them"
+                    .formatted(column.name()));
+      }
+    }
+    if (!dropped || read.header() || !read.fields().isEmpty()) {
+      return read;
+    }
+    List<String> fields =
+        listed.stream()
+            .map(
+                name ->
+                    columns.containsKey(name)
+                        ? columns.get(name).from().stream().findFirst().orElse(name)
+                        : name)
+            .toList();
+    return read.with(draft -> draft.fields = fields);
   }
 
   private List<String> key() {

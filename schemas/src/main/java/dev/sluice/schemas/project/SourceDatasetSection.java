@@ -29,8 +29,7 @@ final class SourceDatasetSection {
   /** Tells whether an entry cannot stand for a dataset by itself. */
   static boolean onlyAddsSettings(Setting entry) {
     Set<String> keys = entry.entries().keySet();
-    return keys.contains("exclude")
-        || (!keys.contains("deliveries") && !keys.containsAll(List.of("mode", "columns")));
+    return !keys.contains("deliveries") && !keys.containsAll(List.of("mode", "columns"));
   }
 
   /** Checks the entry's keys, which is all that can be checked before the source is read. */

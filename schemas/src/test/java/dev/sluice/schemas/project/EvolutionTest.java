@@ -124,6 +124,8 @@ class EvolutionTest {
             Optional.empty(),
             ReadSettings.DEFAULT,
             List.of(),
+            List.of(),
+            Optional.empty(),
             true,
             Optional.empty());
     Definition next =
