@@ -67,7 +67,11 @@ final class DatasetSection {
         Optional.empty(),
         section.find("snapshots").map(this::snapshots),
         section.find("partition_by").map(this::partitionBy),
-        ReadSettings.DEFAULT, List.of(), section.texts("exclude"), Optional.empty(), true,
+        ReadSettings.DEFAULT,
+        List.of(),
+        section.texts("exclude"),
+        Optional.empty(),
+        true,
         Optional.of(source));
   }
 
