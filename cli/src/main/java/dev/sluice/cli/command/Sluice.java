@@ -33,7 +33,7 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class, DeliverCommand.class, SqlCommand.class, StatusCommand.class,
           CheckCommand.class, RejectsCommand.class,
       ReplayCommand.class, UndoCommand.class, VerifyCommand.class, RecoverCommand.class,
-          DropCommand.class, ServeCommand.class
+          DropCommand.class, ServeCommand.class, StatsCommand.class
     })
 public final class Sluice {
   static final int DONE = 0;

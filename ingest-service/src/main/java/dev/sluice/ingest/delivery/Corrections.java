@@ -127,7 +127,7 @@ public final class Corrections {
                   .lock(dataset.name())
                   .flatMap(Datasets.Entry::parked)
                   .flatMap(Datasets.Parked::delivery)
-                  .filter(named(name));
+                  .filter(Delivery.named(name, project.timeZone()));
           parked.ifPresent(
               delivery -> {
                 Deliveries.Entry entry =
@@ -149,38 +149,10 @@ public final class Corrections {
   }
 
   private Deliveries.Entry find(Dataset dataset, String name) {
-    Predicate<Delivery> named = named(name);
-    return new Deliveries(session)
-        .of(dataset.name()).stream()
-            .filter(entry -> named.test(entry.delivery()))
-            .max(
-                Comparator.comparing((Deliveries.Entry entry) -> entry.delivery().loaded())
-                    .thenComparing(entry -> entry.delivery().id()))
-            .orElseThrow(
-                () ->
-                    new ConfigurationException(
-                        "Cannot find the delivery '%s' of %s; `sluice status` lists the deliveries"
-                            .formatted(name, dataset.name())));
-  }
+    
+    return new Deliveries(session).named(dataset.name(), name, project.timeZone()); }
 
-  /**
-   * Matches a name, any spelling of a period, or {@code NAME#ID} for one of several with one name.
-   */
-  private Predicate<Delivery> named(String name) {
-    Predicate<Delivery> literally =
-        delivery ->
-            delivery.name().equals(name) || name.equals(delivery.name() + "#" + delivery.id());
-    try {
-      String identity =
-          new Offer(name, Optional.of(Periods.parse(name, project.timeZone())), List.of())
-              .identity();
-      return literally.or(delivery -> delivery.identity().equals(identity));
-    } catch (ConfigurationException noPeriod) {
-      return literally;
-    }
-  }
-
-  private static Receipt notLoaded(Delivery delivery) {
+private static Receipt notLoaded(Delivery delivery) {
     return Receipt.skipped("it is not loaded: it was " + delivery.status().label());
   }
 }

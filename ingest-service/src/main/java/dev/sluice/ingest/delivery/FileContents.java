@@ -89,7 +89,7 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
         source,
         RowSettings.of(file.dataset(), read, timeZone),
         read.maxErrors(),
-        read.maxDeletes());
+        read.maxDeletes(), file.dataset().statistics());
   }
 
   private static MessageDigest sha256() {

@@ -5,7 +5,7 @@ import dev.sluice.schemas.project.ColumnType;
 import java.util.Arrays;
 
 /** A cursor over the cells of a row in {@code COPY} text. Past the row's end, cells are unset. */
-final class Cells {
+public final class Cells {
   static final byte[] NULL = {'\\', 'N'};
   static final byte[] UNSET = {'\\', 'U'};
 
@@ -14,7 +14,7 @@ final class Cells {
   private int from;
   private int to = -1;
 
-  Cells(byte[] row) {
+  public Cells(byte[] row) {
     this(row, row.length);
   }
 
@@ -24,7 +24,7 @@ final class Cells {
   }
 
   /** Moves to the next cell, and tells whether the row has it. */
-  boolean next() {
+  public boolean next() {
     from = to + 1;
     int end = from;
     while (end < length && row[end] != '\t') {
@@ -43,7 +43,10 @@ final class Cells {
     return isUnset() || is(NULL);
   }
 
-  /** Tells whether two cells are equal as Postgres compares values of their type. */
+  /** Tells whether the cell is unset, NULL or empty text. */
+ public boolean isMissing() { return from == to || isNull(); }
+
+/** Tells whether two cells are equal as Postgres compares values of their type. */
   boolean sameValue(Cells other, ColumnType.Kind kind) {
     if (isNull() || other.isNull()) {
       return isNull() && other.isNull();
@@ -70,13 +73,13 @@ final class Cells {
   }
 
   /** Leaves out the sign of a floating-point zero. */
-  private int valueFrom(ColumnType.Kind kind) {
+  public int valueFrom(ColumnType.Kind kind) {
     boolean floating = kind == ColumnType.Kind.REAL || kind == ColumnType.Kind.DOUBLE_PRECISION;
     return floating && to - from == 2 && row[from] == '-' && row[from + 1] == '0' ? from + 1 : from;
   }
 
   /** Leaves out the zeros that end a numeric's fraction. */
-  private int valueTo(ColumnType.Kind kind) {
+  public int valueTo(ColumnType.Kind kind) {
     if (kind != ColumnType.Kind.NUMERIC) {
       return to;
     }

@@ -1,5 +1,7 @@
 package dev.sluice.builder.partition;
 
+import dev.sluice.builder.statistics.StepStatistics;
+
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.HashRange;
 import dev.sluice.builder.plan.MutationRecord;
@@ -68,7 +70,7 @@ public final class KeyPartition {
   private void apply(Plan plan, int step) {
     HashRange range = plan.steps().range(step);
     ChangeStream changes =
-        new ChangeStream(outbox, epoch.changes(plan.track(), partition).partition());
+        new ChangeStream(outbox, epoch.changes(plan.track(), partition).partition(), new StepStatistics(plan, partition, step));
     if (step == 0) {
       changes.open(plan);
     }

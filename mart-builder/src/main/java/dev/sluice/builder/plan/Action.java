@@ -1,5 +1,7 @@
 package dev.sluice.builder.plan;
 
+import dev.sluice.schemas.project.StatisticsSettings;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
@@ -39,7 +41,7 @@ public sealed interface Action {
    * @param counts of the rows that were read, and that could not be converted
    */
   record Arrival(
-      Delivery delivery, Source source, long receivedAt, Counts counts, List<String> notes) {}
+      Delivery delivery, Source source, long receivedAt, Counts counts, List<String> notes, StatisticsSettings statistics) {}
 
   /** Returns the delivery that the batch's rows belong to. */
   default Optional<Delivery> subject() {

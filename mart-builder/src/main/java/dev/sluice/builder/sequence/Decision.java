@@ -125,7 +125,7 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
                 request.source(),
                 progress.beganAt() * MICROS_PER_MILLI,
                 progress.counts(),
-                notes(trailer)),
+                notes(trailer), request.statistics()),
             replaces);
     return verdict(load, begin.definition().keyed() ? Findings.NONE : shrinkage(delivery));
   }

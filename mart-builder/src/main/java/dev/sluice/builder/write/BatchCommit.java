@@ -1,5 +1,7 @@
 package dev.sluice.builder.write;
 
+import dev.sluice.builder.statistics.DeliveryStatistics;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.builder.history.Change;
@@ -36,7 +38,7 @@ final class BatchCommit {
   private final ChangeFeed feed;
   private final String dataset;
   private final Datasets datasets;
-  private final Deliveries deliveries;
+  private final Deliveries deliveries; private final DeliveryStatistics statistics;
   private final Map<RejectCode, Long> rejectsByCode = new EnumMap<>(RejectCode.class);
 
   BatchCommit(Session session, Plan plan, ChangeFeed feed) {
@@ -45,7 +47,7 @@ final class BatchCommit {
     this.feed = feed;
     dataset = plan.definition().dataset();
     datasets = new Datasets(session);
-    deliveries = new Deliveries(session);
+    deliveries = new Deliveries(session); statistics = new DeliveryStatistics(session, plan);
   }
 
   /** Reads the batch to its end, and returns its receipt unless it had one already. */
@@ -93,7 +95,7 @@ final class BatchCommit {
     action
         .withdrawn()
         .ifPresent(old -> deliveries.withdraw(dataset, old.id(), action.withdrawnAs()));
-    Receipt receipt = record(action, counts);
+    Receipt receipt = record(action, counts); statistics.commit(receipt.counts().rejected() > 0);
     if (!(action instanceof Action.Refuse)) {
       new DeferredKey(session, dataset).restore(entry.definition()); // Marts may group by the key.
       snapshot.ifPresent(table -> table.follow(deltas, Instant.now()));
@@ -119,7 +121,7 @@ final class BatchCommit {
                 rejects
                     .line()
                     .put(Rejects.line(dataset, plan.action().subject().orElseThrow(), reject));
-              } else {
+              } else if (change.kind() == Change.Kind.MEASURED) { statistics.add(change); } else {
                 rows.write(change);
               }
             });

@@ -1,5 +1,7 @@
 package dev.sluice.builder.table;
 
+import dev.sluice.schemas.project.StatisticsSettings;
+
 import dev.sluice.builder.mart.Marts;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Session;
@@ -58,7 +60,7 @@ public abstract class ProjectFixture {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
-            ReadSettings.DEFAULT,
+            ReadSettings.DEFAULT, StatisticsSettings.NONE,
             List.of()));
   }
 

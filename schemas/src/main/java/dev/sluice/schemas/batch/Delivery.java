@@ -1,5 +1,12 @@
 package dev.sluice.schemas.batch;
 
+import dev.sluice.schemas.error.ConfigurationException;
+import java.util.List;
+import java.util.Optional;
+import dev.sluice.schemas.project.Periods;
+import java.util.function.Predicate;
+import java.time.ZoneId;
+
 import java.util.Locale;
 
 /**
@@ -35,7 +42,18 @@ public record Delivery(
   public record Traits(
       long rows, Coverage coverage, boolean complete, boolean namesake, int replays) {}
 
-  public boolean loaded() {
+  /** Matches a name, any spelling of a period, or {@code NAME#ID} for one of several with one name. */
+public static Predicate<Delivery> named(String name, ZoneId zone) {
+Predicate<Delivery> literally = delivery -> delivery.name().equals(name) || name.equals(delivery.name() + "#" + delivery.id());
+try {
+String identity = new Offer(name, Optional.of(Periods.parse(name, zone)), List.of()).identity();
+return literally.or(delivery -> delivery.identity().equals(identity));
+} catch (ConfigurationException noPeriod) {
+return literally;
+}
+}
+
+public boolean loaded() {
     return status == Status.LOADED;
   }
 

@@ -1,5 +1,7 @@
 package dev.sluice.schemas.batch;
 
+import dev.sluice.schemas.project.StatisticsSettings;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sluice.schemas.project.DeleteLimit;
 import dev.sluice.schemas.row.Layout;
@@ -12,7 +14,7 @@ public sealed interface Request {
 
   /** Load the rows that follow, packed by {@link RawRowWriter}. */
   record Deliver(
-      Offer offer, Source source, RowSettings settings, long maxErrors, DeleteLimit maxDeletes)
+      Offer offer, Source source, RowSettings settings, long maxErrors, DeleteLimit maxDeletes, StatisticsSettings statistics)
       implements Request {}
 
   /**

@@ -22,5 +22,5 @@ public record Dataset(
     Optional<String> time,
     Optional<Cadence> snapshots,
     Optional<PartitionBy> partitionBy,
-    ReadSettings read,
+    ReadSettings read, StatisticsSettings statistics,
     List<DeliveryEntry> deliveries) {}

@@ -24,8 +24,7 @@ final class DatasetSection {
           "snapshots",
           "partition_by",
           "read",
-          "max_deletes",
-          "deliveries");
+          "max_deletes", "statistics", "deliveries");
   private static final List<String> UNSUPPORTED = List.of("exclude", "envelope");
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
@@ -62,7 +61,7 @@ final class DatasetSection {
         section.find("time").map(this::time),
         section.find("snapshots").map(this::snapshots),
         section.find("partition_by").map(this::partitionBy),
-        read,
+        read, section.find("statistics").map(setting -> StatisticsSettings.read(setting, columns.values(), this::column)).orElseGet(() -> StatisticsSettings.of(columns.values())),
         section
             .find("deliveries")
             .map(list -> DeliverySection.read(list, read, zone))

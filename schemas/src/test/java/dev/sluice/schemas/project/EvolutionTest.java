@@ -122,7 +122,7 @@ class EvolutionTest {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
-            ReadSettings.DEFAULT,
+            ReadSettings.DEFAULT, StatisticsSettings.NONE,
             List.of());
     Definition next =
         revisions.isEmpty()

@@ -72,6 +72,19 @@ CREATE TABLE deliveries (
 );
 CREATE INDEX deliveries_by_identity ON deliveries (dataset, identity);
 
+-- One row for each measured column of a loaded delivery.
+CREATE TABLE statistics (
+  dataset text,
+  delivery_id bigint,
+  -- The column's place in the dataset's definition, from 0.
+  field integer,
+  figures jsonb NOT NULL,
+  -- What the figures came from, kept while a replay may add rejected rows to them.
+  summary bytea,
+  PRIMARY KEY (dataset, delivery_id, field),
+  FOREIGN KEY (dataset, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+);
+
 CREATE TABLE rejects (
   dataset text NOT NULL,
   delivery text NOT NULL,

@@ -23,7 +23,17 @@ public final class CopyText {
     return new String(out.array(), 0, out.size(), UTF_8);
   }
 
-  static void escape(byte[] in, int from, int to, ByteWriter out) {
+  /** Returns the bytes that a cell stands for. */
+public static byte[] unescape(byte[] cell, int from, int to) {
+ ByteWriter out = new ByteWriter(to - from);
+ for (int i = from; i < to; i++) {
+   int control = cell[i] == '\\' ? CONTROL_LETTERS.indexOf(cell[++i]) : -1;
+   out.put(control < 0 ? cell[i] : '\b' + control);
+ }
+ return out.toArray();
+}
+
+static void escape(byte[] in, int from, int to, ByteWriter out) {
     int copied = from;
     for (int i = from; i < to; i++) {
       int c = in[i] & 0xFF;
