@@ -1,7 +1,5 @@
 package dev.sluice.builder.table;
 
-import dev.sluice.schemas.project.StatisticsSettings;
-
 import dev.sluice.builder.mart.Marts;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Session;
@@ -60,8 +58,10 @@ public abstract class ProjectFixture {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
-            ReadSettings.DEFAULT, StatisticsSettings.NONE,
-            List.of()));
+            ReadSettings.DEFAULT,
+            List.of(),
+            true,
+            Optional.empty()));
   }
 
   /** Lists the dataset {@code d}, in replace mode, with the key {@code id}. */

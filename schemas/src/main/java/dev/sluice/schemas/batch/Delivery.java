@@ -1,13 +1,12 @@
 package dev.sluice.schemas.batch;
 
 import dev.sluice.schemas.error.ConfigurationException;
-import java.util.List;
-import java.util.Optional;
 import dev.sluice.schemas.project.Periods;
-import java.util.function.Predicate;
 import java.time.ZoneId;
-
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A delivery as the sequencer and the ledger both know it.
@@ -42,18 +41,23 @@ public record Delivery(
   public record Traits(
       long rows, Coverage coverage, boolean complete, boolean namesake, int replays) {}
 
-  /** Matches a name, any spelling of a period, or {@code NAME#ID} for one of several with one name. */
-public static Predicate<Delivery> named(String name, ZoneId zone) {
-Predicate<Delivery> literally = delivery -> delivery.name().equals(name) || name.equals(delivery.name() + "#" + delivery.id());
-try {
-String identity = new Offer(name, Optional.of(Periods.parse(name, zone)), List.of()).identity();
-return literally.or(delivery -> delivery.identity().equals(identity));
-} catch (ConfigurationException noPeriod) {
-return literally;
-}
-}
+  /**
+   * Matches a name, any spelling of a period, or {@code NAME#ID} for one of several with one name.
+   */
+  public static Predicate<Delivery> named(String name, ZoneId zone) {
+    Predicate<Delivery> literally =
+        delivery ->
+            delivery.name().equals(name) || name.equals(delivery.name() + "#" + delivery.id());
+    try {
+      String identity =
+          new Offer(name, Optional.of(Periods.parse(name, zone)), List.of()).identity();
+      return literally.or(delivery -> delivery.identity().equals(identity));
+    } catch (ConfigurationException noPeriod) {
+      return literally;
+    }
+  }
 
-public boolean loaded() {
+  public boolean loaded() {
     return status == Status.LOADED;
   }
 

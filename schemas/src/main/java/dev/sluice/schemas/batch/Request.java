@@ -1,9 +1,8 @@
 package dev.sluice.schemas.batch;
 
-import dev.sluice.schemas.project.StatisticsSettings;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sluice.schemas.project.DeleteLimit;
+import dev.sluice.schemas.project.StatisticsSettings;
 import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RowSettings;
 import java.util.List;
@@ -14,7 +13,12 @@ public sealed interface Request {
 
   /** Load the rows that follow, packed by {@link RawRowWriter}. */
   record Deliver(
-      Offer offer, Source source, RowSettings settings, long maxErrors, DeleteLimit maxDeletes, StatisticsSettings statistics)
+      Offer offer,
+      Source source,
+      RowSettings settings,
+      long maxErrors,
+      DeleteLimit maxDeletes,
+      StatisticsSettings statistics)
       implements Request {}
 
   /**

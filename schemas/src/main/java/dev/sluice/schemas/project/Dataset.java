@@ -11,6 +11,8 @@ import java.util.Optional;
  * @param instruction the field that holds each row's instruction
  * @param instructions the supplier's own codes; empty if it uses Sluice's words
  * @param time the column that dates each row
+ * @param envelope false if events are bare rows, even those that have a field named {@code op}
+ * @param source the source that discovered it
  */
 public record Dataset(
     String name,
@@ -22,5 +24,13 @@ public record Dataset(
     Optional<String> time,
     Optional<Cadence> snapshots,
     Optional<PartitionBy> partitionBy,
-    ReadSettings read, StatisticsSettings statistics,
-    List<DeliveryEntry> deliveries) {}
+    ReadSettings read,
+    List<DeliveryEntry> deliveries,
+    boolean envelope,
+    Optional<String> source, StatisticsSettings statistics) {
+
+/** A dataset whose deliveries get no statistics. */
+public Dataset(String name, Mode mode, List<String> key, List<Column> columns, Optional<String> instruction, Map<String, Instruction> instructions, Optional<String> time, Optional<Cadence> snapshots, Optional<PartitionBy> partitionBy, ReadSettings read, List<DeliveryEntry> deliveries, boolean envelope, Optional<String> source) {
+this(name, mode, key, columns, instruction, instructions, time, snapshots, partitionBy, read, deliveries, envelope, source, StatisticsSettings.NONE);
+}
+}

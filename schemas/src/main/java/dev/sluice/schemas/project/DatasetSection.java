@@ -21,11 +21,12 @@ final class DatasetSection {
           "instruction",
           "instructions",
           "time",
+          "envelope",
           "snapshots",
           "partition_by",
           "read",
           "max_deletes", "statistics", "deliveries");
-  private static final List<String> UNSUPPORTED = List.of("exclude", "envelope");
+  private static final List<String> UNSUPPORTED = List.of("exclude");
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
 
@@ -61,11 +62,13 @@ final class DatasetSection {
         section.find("time").map(this::time),
         section.find("snapshots").map(this::snapshots),
         section.find("partition_by").map(this::partitionBy),
-        read, section.find("statistics").map(setting -> StatisticsSettings.read(setting, columns.values(), this::column)).orElseGet(() -> StatisticsSettings.of(columns.values())),
+        read,
         section
             .find("deliveries")
             .map(list -> DeliverySection.read(list, read, zone))
-            .orElse(List.of()));
+            .orElse(List.of()),
+        section.flag("envelope", true),
+        Optional.empty(), section.find("statistics").map(setting -> StatisticsSettings.read(setting, columns.values(), this::column)).orElseGet(() -> StatisticsSettings.of(columns.values())));
   }
 
   private void readColumns(Setting setting) {

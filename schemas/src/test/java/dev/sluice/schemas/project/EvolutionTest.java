@@ -122,8 +122,10 @@ class EvolutionTest {
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
-            ReadSettings.DEFAULT, StatisticsSettings.NONE,
-            List.of());
+            ReadSettings.DEFAULT,
+            List.of(),
+            true,
+            Optional.empty());
     Definition next =
         revisions.isEmpty()
             ? Definition.first(dataset, false)

@@ -24,16 +24,16 @@ public final class CopyText {
   }
 
   /** Returns the bytes that a cell stands for. */
-public static byte[] unescape(byte[] cell, int from, int to) {
- ByteWriter out = new ByteWriter(to - from);
- for (int i = from; i < to; i++) {
-   int control = cell[i] == '\\' ? CONTROL_LETTERS.indexOf(cell[++i]) : -1;
-   out.put(control < 0 ? cell[i] : '\b' + control);
- }
- return out.toArray();
-}
+  public static byte[] unescape(byte[] cell, int from, int to) {
+    ByteWriter out = new ByteWriter(to - from);
+    for (int i = from; i < to; i++) {
+      int control = cell[i] == '\\' ? CONTROL_LETTERS.indexOf(cell[++i]) : -1;
+      out.put(control < 0 ? cell[i] : '\b' + control);
+    }
+    return out.toArray();
+  }
 
-static void escape(byte[] in, int from, int to, ByteWriter out) {
+  static void escape(byte[] in, int from, int to, ByteWriter out) {
     int copied = from;
     for (int i = from; i < to; i++) {
       int c = in[i] & 0xFF;
