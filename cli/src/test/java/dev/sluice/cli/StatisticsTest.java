@@ -1,17 +1,19 @@
 package dev.sluice.cli;
+import static org.assertj.core.api.Assertions.within;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sluice.catalog.statistics.ColumnStatistics;
+import dev.sluice.catalog.statistics.Profile;
 import dev.sluice.schemas.codec.Json;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.sluice.catalog.statistics.Profile;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Statistics of deliveries, against what Postgres computes from the same rows. */
 class StatisticsTest {
@@ -58,7 +60,10 @@ class StatisticsTest {
 
   @Test
   void aDeliveryHasTheFiguresThatPostgresComputesForAMartOfItsRows() {
-    project.deliver("kinds", "kinds.csv",
+    project
+        .deliver(
+            "kinds",
+            "kinds.csv",
             """
             n,price,x,day,word,flag,doc
             9007199254740993,1.0,1e-7,2024-02-29,aB,yes,[1]
@@ -79,7 +84,8 @@ class StatisticsTest {
         .withEqualsForType((a, b) -> Math.abs(a - b) <= Math.abs(a) * 1e-12, Double.class)
         .ignoringFields("price.frequencies")
         .isEqualTo(stats("kinds_again").get(0).columns());
-    assertThat(project.sluice("stats", "kinds_again", "2024").expect(2).err()).contains("only a dataset");
+    assertThat(project.sluice("stats", "kinds_again", "2024").expect(2).err())
+        .contains("only a dataset");
   }
 
   @Test
@@ -88,7 +94,12 @@ class StatisticsTest {
     StringBuilder csv = new StringBuilder("id,rising,sparse,grade,name\n");
     for (long i = 0; i < rows; i++) {
       csv.append(1_000_000_000_000L + i).append(',').append((double) (i * i) / 8).append(',');
-      csv.append(i % 100 == 0 ? i : "").append(',').append(i % 7).append(",a rather long name that fills steps ").append(i % 40_000).append('\n');
+      csv.append(i % 100 == 0 ? i : "")
+          .append(',')
+          .append(i % 7)
+          .append(",a rather long name that fills steps ")
+          .append(i % 40_000)
+          .append('\n');
     }
     project.deliver("large", "large.csv", csv.toString()).expect(0);
 
@@ -98,14 +109,18 @@ class StatisticsTest {
     assertThat(id.min()).contains("1000000000000");
     assertThat(id.max()).contains("1000000149999");
     assertThat(id.mean().orElseThrow()).isCloseTo(1_000_000_074_999.5, within(0.01));
-    assertThat(id.standardDeviation().orElseThrow()).isCloseTo(Math.sqrt(rows * (rows + 1.0) / 12), within(1e-6));
+    assertThat(id.standardDeviation().orElseThrow())
+        .isCloseTo(Math.sqrt(rows * (rows + 1.0) / 12), within(1e-6));
     assertThat(id.medianEstimated()).isTrue();
-    assertThat(Math.sqrt(columns.get("rising").median().orElseThrow() * 8)).isCloseTo(75_000, within(1500.0));
+    assertThat(Math.sqrt(columns.get("rising").median().orElseThrow() * 8))
+        .isCloseTo(75_000, within(1500.0));
     assertThat(columns.get("sparse").missing()).isEqualTo(148_500);
     assertThat(columns.get("sparse").median()).contains(74_950.0);
     assertThat(columns.get("sparse").medianEstimated()).isFalse();
     assertThat(columns.get("name").distinct()).isCloseTo(40_000, within(1200L));
-    assertThat(columns.get("grade").frequencies()).hasSize(7).contains(new ColumnStatistics.Frequency("6", 21_428));
+    assertThat(columns.get("grade").frequencies())
+        .hasSize(7)
+        .contains(new ColumnStatistics.Frequency("6", 21_428));
     assertThat(project.sluice("stats", "large").out())
         .containsPattern("name +large.csv +150,000 +0 +~")
         .containsPattern("grade +large.csv +150,000 +0 +7 +0 +6 ")
@@ -119,9 +134,13 @@ class StatisticsTest {
     shops.load("2024-Q1", "id,staff,town\n1,1,Ede\n2,1,Oss\n3,4,Urk\n");
     assertThat(means("shops")).containsExactly("2024-Q2 3.0", "2024-Q1 2.0");
     assertThat(stats("shops").get(0).columns()).containsOnlyKeys("staff", "town");
-    assertThat(project.sluice("stats", "shops").out()).containsPattern("town +Ede +2\n").containsPattern("staff +1 +0 +2\n");
+    assertThat(project.sluice("stats", "shops").out())
+        .containsPattern("town +Ede +2\n")
+        .containsPattern("staff +1 +0 +2\n");
 
-    project.define(YAML.replace("max: 10", "max: 99").replace("staff: {type: integer", "staff: {type: bigint"));
+    project.define(
+        YAML.replace("max: 10", "max: 99")
+            .replace("staff: {type: integer", "staff: {type: bigint"));
     project.sluice("replay", "shops").expect(0);
     assertThat(means("shops")).containsExactly("2024-Q2 12.0", "2024-Q1 2.0");
 
@@ -130,12 +149,14 @@ class StatisticsTest {
 
     project.sluice("undo", "shops", "2024-Q2").expect(0);
     assertThat(means("shops")).containsExactly("2024-Q1 8.0");
-    assertThat(project.sluice("stats", "shops", "2024-Q2").expect(2).err()).contains("it was undone");
+    assertThat(project.sluice("stats", "shops", "2024-Q2").expect(2).err())
+        .contains("it was undone");
   }
 
   @Test
   void leaveOutTheRowsThatDelete() {
-    new TestDataset(project, "moves").load("2024", "type,id,size\ninsert,1,5\ninsert,2,\ndelete,3,99\n");
+    new TestDataset(project, "moves")
+        .load("2024", "type,id,size\ninsert,1,5\ninsert,2,\ndelete,3,99\n");
 
     ColumnStatistics size = stats("moves").get(0).columns().get("size");
 
@@ -149,16 +170,21 @@ class StatisticsTest {
 
     assertThat(stats("plain").get(0).name()).isEqualTo("plain");
     assertThat(stats("plain").get(0).columns().get("id").median()).contains(2.5);
-    assertThat(project.sluice("stats", "plain", "2024").expect(2).err()).contains("loaded without them");
-    assertThat(project.sluice("stats", "nothing").expect(2).err()).contains("Cannot find the table 'nothing'");
+    assertThat(project.sluice("stats", "plain", "2024").expect(2).err())
+        .contains("loaded without them");
+    assertThat(project.sluice("stats", "nothing").expect(2).err())
+        .contains("Cannot find the table 'nothing'");
   }
 
   private static List<String> means(String... arguments) {
-    return stats(arguments).stream().map(profile -> profile.name() + " " + profile.columns().get("staff").mean().orElseThrow()).toList();
+    return stats(arguments).stream()
+        .map(profile -> profile.name() + " " + profile.columns().get("staff").mean().orElseThrow())
+        .toList();
   }
 
   private static List<Profile> stats(String... arguments) {
-    String[] line = Stream.concat(Stream.of("stats", "--json"), Stream.of(arguments)).toArray(String[]::new);
+    String[] line =
+        Stream.concat(Stream.of("stats", "--json"), Stream.of(arguments)).toArray(String[]::new);
     return List.of(Json.read(project.sluice(line).expect(0).out(), Profile[].class));
   }
 }

@@ -1,21 +1,20 @@
 package dev.sluice.catalog.ledger;
 
-import java.util.Comparator;
-import dev.sluice.schemas.error.ConfigurationException;
-import java.util.function.Predicate;
-import java.time.ZoneId;
-
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.batch.Source;
 import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.row.Timestamps;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The ledger's deliveries. */
 public final class Deliveries {
@@ -49,14 +48,21 @@ public final class Deliveries {
   }
 
   /** Returns the delivery that a user means by a name: the latest, and a loaded one if possible. */
-public Entry named(String dataset, String name, ZoneId zone) {
-Predicate<Delivery> named = Delivery.named(name, zone);
-return of(dataset).stream().filter(entry -> named.test(entry.delivery()))
-.max(Comparator.comparing((Entry entry) -> entry.delivery().loaded()).thenComparing(entry -> entry.delivery().id()))
-.orElseThrow(() -> new ConfigurationException("Cannot find the delivery '%s' of %s; `sluice status` lists the deliveries".formatted(name, dataset)));
-}
+  public Entry named(String dataset, String name, ZoneId zone) {
+    Predicate<Delivery> named = Delivery.named(name, zone);
+    return of(dataset).stream()
+        .filter(entry -> named.test(entry.delivery()))
+        .max(
+            Comparator.comparing((Entry entry) -> entry.delivery().loaded())
+                .thenComparing(entry -> entry.delivery().id()))
+        .orElseThrow(
+            () ->
+                new ConfigurationException(
+                    "Cannot find the delivery '%s' of %s; `sluice status` lists the deliveries"
+                        .formatted(name, dataset)));
+  }
 
-public Optional<Entry> find(String dataset, long id) {
+  public Optional<Entry> find(String dataset, long id) {
     return session.first(
         "SELECT * FROM " + table + " WHERE dataset = ? AND id = ?", Deliveries::entry, dataset, id);
   }

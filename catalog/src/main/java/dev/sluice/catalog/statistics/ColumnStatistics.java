@@ -37,7 +37,10 @@ public record ColumnStatistics(
     median = median.filter(Double::isFinite);
     frequencies =
         frequencies.stream()
-            .sorted(Comparator.comparingLong(Frequency::count).reversed().thenComparing(Frequency::value))
+            .sorted(
+                Comparator.comparingLong(Frequency::count)
+                    .reversed()
+                    .thenComparing(Frequency::value))
             .toList();
   }
 

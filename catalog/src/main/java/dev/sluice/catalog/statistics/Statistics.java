@@ -1,19 +1,19 @@
 package dev.sluice.catalog.statistics;
 
-import java.util.Collections;
-import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
-import dev.sluice.schemas.project.Definition;
 import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.schemas.batch.Delivery;
-import java.util.stream.IntStream;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.project.StatisticsSettings;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.catalog.Session;
-import dev.sluice.schemas.project.StatisticsSettings;
+import java.util.stream.IntStream;
 
 /** Finds the statistics of deliveries, and computes those of tables. */
 public final class Statistics {
@@ -31,13 +31,17 @@ public final class Statistics {
    * no statistics by delivery, are measured as they stand.
    */
   public List<Profile> of(String table, Optional<String> delivery) {
-    Optional<Definition> definition = new Datasets(session).find(table).map(Datasets.Entry::definition);
-    List<Delivery> measured = definition.isPresent() ? new StoredStatistics(session, table).deliveries() : List.of();
+    Optional<Definition> definition =
+        new Datasets(session).find(table).map(Datasets.Entry::definition);
+    List<Delivery> measured =
+        definition.isPresent() ? new StoredStatistics(session, table).deliveries() : List.of();
     if (delivery.isEmpty() && measured.isEmpty()) {
       return List.of(new TableScan(session, table).profile(maxCategories(table)));
     }
     if (definition.isEmpty()) {
-      throw new ConfigurationException("Cannot find deliveries of '%s': only a dataset that has been loaded has them".formatted(table));
+      throw new ConfigurationException(
+          "Cannot find deliveries of '%s': only a dataset that has been loaded has them"
+              .formatted(table));
     }
     int place = delivery.map(name -> placeOf(table, name, measured)).orElse(measured.size() - 1);
     return IntStream.of(place, place - 1)
@@ -49,9 +53,14 @@ public final class Statistics {
   /** Returns the statistics of a dataset's latest deliveries, the earliest of them first. */
   public List<Profile> series(String dataset, int limit) {
     List<Delivery> measured = new StoredStatistics(session, dataset).deliveries();
-    return new Datasets(session).find(dataset).stream()
-        .flatMap(entry -> measured.stream().skip(Math.max(0, measured.size() - limit)).map(delivery -> profile(entry.definition(), delivery)))
-        .toList();
+    return new Datasets(session)
+        .find(dataset).stream()
+            .flatMap(
+                entry ->
+                    measured.stream()
+                        .skip(Math.max(0, measured.size() - limit))
+                        .map(delivery -> profile(entry.definition(), delivery)))
+            .toList();
   }
 
   private int placeOf(String dataset, String name, List<Delivery> measured) {
@@ -60,7 +69,12 @@ public final class Statistics {
     if (place < 0) {
       throw new ConfigurationException(
           "Cannot show statistics of the delivery '%s' of %s: %s"
-              .formatted(name, dataset, delivery.loaded() ? "it was loaded without them" : "it was " + delivery.status().label()));
+              .formatted(
+                  name,
+                  dataset,
+                  delivery.loaded()
+                      ? "it was loaded without them"
+                      : "it was " + delivery.status().label()));
     }
     return place;
   }
@@ -69,7 +83,9 @@ public final class Statistics {
     Map<String, ColumnStatistics> columns = new LinkedHashMap<>();
     new StoredStatistics(session, definition.dataset())
         .of(delivery.id())
-        .forEach(stored -> columns.put(definition.fields().get(stored.field()).name(), stored.figures()));
+        .forEach(
+            stored ->
+                columns.put(definition.fields().get(stored.field()).name(), stored.figures()));
     return new Profile(delivery.name(), Collections.unmodifiableMap(columns));
   }
 

@@ -1,13 +1,13 @@
 package dev.sluice.catalog.statistics;
 
-import java.util.Comparator;
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.schemas.batch.Delivery;
-import java.util.HashSet;
 import dev.sluice.schemas.codec.Json;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import dev.sluice.catalog.Session;
 import java.util.Set;
 
 /** The ledger's statistics of one dataset's deliveries. */
@@ -32,8 +32,14 @@ public final class StoredStatistics {
 
   public List<Entry> of(long delivery) {
     return session.query(
-        "SELECT field, figures, summary FROM " + table + " WHERE dataset = ? AND delivery_id = ? ORDER BY field",
-        row -> new Entry(row.getInt(1), Json.read(row.getString(2), ColumnStatistics.class), Optional.ofNullable(row.getBytes(3))),
+        "SELECT field, figures, summary FROM "
+            + table
+            + " WHERE dataset = ? AND delivery_id = ? ORDER BY field",
+        row ->
+            new Entry(
+                row.getInt(1),
+                Json.read(row.getString(2), ColumnStatistics.class),
+                Optional.ofNullable(row.getBytes(3))),
         dataset,
         delivery);
   }
@@ -42,7 +48,9 @@ public final class StoredStatistics {
   public void put(long delivery, List<Entry> entries) {
     forget(delivery);
     session.update(
-        "INSERT INTO " + table + " (dataset, delivery_id, field, figures, summary) SELECT ?, ?, * FROM unnest(?, ?::jsonb[], ?)",
+        "INSERT INTO "
+            + table
+            + " (dataset, delivery_id, field, figures, summary) SELECT ?, ?, * FROM unnest(?, ?::jsonb[], ?)",
         dataset,
         delivery,
         entries.stream().mapToInt(Entry::field).toArray(),
@@ -51,17 +59,23 @@ public final class StoredStatistics {
   }
 
   public void forget(long delivery) {
-    session.update("DELETE FROM " + table + " WHERE dataset = ? AND delivery_id = ?", dataset, delivery);
+    session.update(
+        "DELETE FROM " + table + " WHERE dataset = ? AND delivery_id = ?", dataset, delivery);
   }
 
   /** Returns the deliveries that have statistics, in order of time. */
   List<Delivery> deliveries() {
     Set<Long> ids =
-        new HashSet<>(session.query("SELECT DISTINCT delivery_id FROM " + table + " WHERE dataset = ?", row -> row.getLong(1), dataset));
-    return new Deliveries(session).of(dataset).stream()
-        .map(Deliveries.Entry::delivery)
-        .filter(delivery -> ids.contains(delivery.id()))
-        .sorted(Comparator.comparingLong(Delivery::time))
-        .toList();
+        new HashSet<>(
+            session.query(
+                "SELECT DISTINCT delivery_id FROM " + table + " WHERE dataset = ?",
+                row -> row.getLong(1),
+                dataset));
+    return new Deliveries(session)
+        .of(dataset).stream()
+            .map(Deliveries.Entry::delivery)
+            .filter(delivery -> ids.contains(delivery.id()))
+            .sorted(Comparator.comparingLong(Delivery::time))
+            .toList();
   }
 }

@@ -1,22 +1,25 @@
 package dev.sluice.catalog.statistics;
 
-import java.util.Collections;
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.Session;
 import dev.sluice.schemas.error.ConfigurationException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.catalog.Names;
 import java.util.Optional;
-import dev.sluice.catalog.Session;
 import java.util.Set;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 /** Has Postgres measure a table as it stands. Nothing is estimated. */
 final class TableScan {
-  private static final Set<String> NUMBERS = Set.of("int2", "int4", "int8", "numeric", "float4", "float8");
-  private static final Set<String> TIMES = Set.of("date", "time", "timestamp", "timestamptz", "interval");
-  private static final Set<String> TEXTS = Set.of("text", "varchar", "bpchar", "name", "bool", "uuid");
+  private static final Set<String> NUMBERS =
+      Set.of("int2", "int4", "int8", "numeric", "float4", "float8");
+  private static final Set<String> TIMES =
+      Set.of("date", "time", "timestamp", "timestamptz", "interval");
+  private static final Set<String> TEXTS =
+      Set.of("text", "varchar", "bpchar", "name", "bool", "uuid");
 
   private final Session session;
   private final String name;
@@ -51,7 +54,8 @@ final class TableScan {
             table);
     if (columns.isEmpty()) {
       throw new ConfigurationException(
-          "Cannot find the table '%s'; `sluice status` lists the datasets and marts, and `sluice run` makes them".formatted(name));
+          "Cannot find the table '%s'; `sluice status` lists the datasets and marts, and `sluice run` makes them"
+              .formatted(name));
     }
     return columns;
   }
@@ -59,7 +63,8 @@ final class TableScan {
   private ColumnStatistics measure(TypedColumn column, int maxCategories) {
     boolean number = NUMBERS.contains(column.type());
     boolean typed = number || TIMES.contains(column.type());
-    String value = (typed ? "%s" : "nullif(%s::text, '') COLLATE \"C\"").formatted(Names.quote(column.name()));
+    String value =
+        (typed ? "%s" : "nullif(%s::text, '') COLLATE \"C\"").formatted(Names.quote(column.name()));
     String values = "(SELECT %s AS v FROM %s) cells".formatted(value, table);
     List<ColumnStatistics.Frequency> frequencies =
         session.query(
@@ -70,8 +75,12 @@ final class TableScan {
         .first(
             "SELECT count(v), count(*) - count(v), %s, %s, count(DISTINCT v) FROM %s"
                 .formatted(
-                    typed || TEXTS.contains(column.type()) ? "min(v)::text, max(v)::text" : "NULL, NULL",
-                    number ? "avg(v), stddev_samp(v), percentile_cont(0.5) WITHIN GROUP (ORDER BY v)" : "NULL, NULL, NULL",
+                    typed || TEXTS.contains(column.type())
+                        ? "min(v)::text, max(v)::text"
+                        : "NULL, NULL",
+                    number
+                        ? "avg(v), stddev_samp(v), percentile_cont(0.5) WITHIN GROUP (ORDER BY v)"
+                        : "NULL, NULL, NULL",
                     values),
             row ->
                 new ColumnStatistics(

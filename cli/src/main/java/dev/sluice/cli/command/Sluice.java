@@ -30,10 +30,19 @@ import picocli.CommandLine.ScopeType;
     description = "Takes deliveries through Kafka into history tables and marts in Postgres.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
-      RunCommand.class, DeliverCommand.class, SqlCommand.class, StatusCommand.class,
-          CheckCommand.class, RejectsCommand.class,
-      ReplayCommand.class, UndoCommand.class, VerifyCommand.class, RecoverCommand.class,
-          DropCommand.class, ServeCommand.class, StatsCommand.class
+      RunCommand.class,
+      DeliverCommand.class,
+      SqlCommand.class,
+      StatusCommand.class,
+      CheckCommand.class,
+      RejectsCommand.class,
+      ReplayCommand.class,
+      UndoCommand.class,
+      VerifyCommand.class,
+      RecoverCommand.class,
+      DropCommand.class,
+      ServeCommand.class,
+      StatsCommand.class
     })
 public final class Sluice {
   static final int DONE = 0;

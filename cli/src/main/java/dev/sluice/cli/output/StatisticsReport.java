@@ -1,26 +1,31 @@
 package dev.sluice.cli.output;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import dev.sluice.catalog.statistics.ColumnStatistics;
-import java.util.stream.IntStream;
+import dev.sluice.catalog.statistics.Profile;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.catalog.statistics.Profile;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-import java.math.MathContext;
 /** Prints the statistics of each column, one line for each delivery, and then the frequencies. */
 public record StatisticsReport(Terminal terminal, List<Profile> profiles) {
   private static final int CELL_CHARS = 40;
   private static final MathContext DIGITS = new MathContext(10);
-  private static final List<String> FIGURES = List.of("count", "missing", "distinct", "min", "max", "mean", "stddev", "median");
+  private static final List<String> FIGURES =
+      List.of("count", "missing", "distinct", "min", "max", "mean", "stddev", "median");
 
   public void print() {
-    List<String> columns = profiles.stream().flatMap(profile -> profile.columns().keySet().stream()).distinct().toList();
+    List<String> columns =
+        profiles.stream()
+            .flatMap(profile -> profile.columns().keySet().stream())
+            .distinct()
+            .toList();
     printFigures(columns);
     List<List<String>> frequencies = columns.stream().flatMap(this::frequencies).toList();
     if (!frequencies.isEmpty()) {
@@ -58,7 +63,10 @@ public record StatisticsReport(Terminal terminal, List<Profile> profiles) {
         figures.max().orElse(""),
         figures.mean().map(StatisticsReport::decimal).orElse(""),
         figures.standardDeviation().map(StatisticsReport::decimal).orElse(""),
-        figures.median().map(median -> (figures.medianEstimated() ? "~" : "") + decimal(median)).orElse(""));
+        figures
+            .median()
+            .map(median -> (figures.medianEstimated() ? "~" : "") + decimal(median))
+            .orElse(""));
   }
 
   /** A value's count is blank for a delivery that has too many values to list. */
@@ -66,11 +74,17 @@ public record StatisticsReport(Terminal terminal, List<Profile> profiles) {
     Map<String, List<String>> lines = new LinkedHashMap<>();
     List<List<ColumnStatistics.Frequency>> lists =
         profiles.stream()
-            .map(profile -> Optional.ofNullable(profile.columns().get(column)).map(ColumnStatistics::frequencies).orElse(List.of()))
+            .map(
+                profile ->
+                    Optional.ofNullable(profile.columns().get(column))
+                        .map(ColumnStatistics::frequencies)
+                        .orElse(List.of()))
             .toList();
     for (int i = 0; i < lists.size(); i++) {
       for (ColumnStatistics.Frequency frequency : lists.get(i)) {
-        List<String> line = lines.computeIfAbsent(frequency.value(), value -> new ArrayList<>(List.of(column, value)));
+        List<String> line =
+            lines.computeIfAbsent(
+                frequency.value(), value -> new ArrayList<>(List.of(column, value)));
         if (line.size() == 2) {
           lists.forEach(list -> line.add(list.isEmpty() ? "" : "0"));
         }
@@ -84,7 +98,9 @@ public record StatisticsReport(Terminal terminal, List<Profile> profiles) {
     TextTable table = new TextTable(terminal, CELL_CHARS);
     table.columns(
         Stream.concat(labels.stream(), figures.stream()).toList(),
-        IntStream.range(0, labels.size() + figures.size()).mapToObj(i -> i >= labels.size()).toList());
+        IntStream.range(0, labels.size() + figures.size())
+            .mapToObj(i -> i >= labels.size())
+            .toList());
     lines.forEach(table::row);
     table.end();
   }

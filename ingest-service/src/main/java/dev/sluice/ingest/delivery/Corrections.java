@@ -10,15 +10,12 @@ import dev.sluice.ingest.publish.Courier;
 import dev.sluice.schemas.batch.BatchSink;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
-import dev.sluice.schemas.batch.Offer;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Request;
 import dev.sluice.schemas.batch.Source;
 import dev.sluice.schemas.batch.Trailer;
-import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Micros;
-import dev.sluice.schemas.project.Periods;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.schemas.project.ReadSettings;
 import dev.sluice.schemas.row.Reject;
@@ -26,10 +23,8 @@ import dev.sluice.schemas.row.RowSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes deliveries back, and runs their rejected rows again. */
@@ -149,10 +144,11 @@ public final class Corrections {
   }
 
   private Deliveries.Entry find(Dataset dataset, String name) {
-    
-    return new Deliveries(session).named(dataset.name(), name, project.timeZone()); }
 
-private static Receipt notLoaded(Delivery delivery) {
+    return new Deliveries(session).named(dataset.name(), name, project.timeZone());
+  }
+
+  private static Receipt notLoaded(Delivery delivery) {
     return Receipt.skipped("it is not loaded: it was " + delivery.status().label());
   }
 }

@@ -89,7 +89,8 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
         source,
         RowSettings.of(file.dataset(), read, timeZone),
         read.maxErrors(),
-        read.maxDeletes(), file.dataset().statistics());
+        read.maxDeletes(),
+        file.dataset().statistics());
   }
 
   private static MessageDigest sha256() {

@@ -44,9 +44,11 @@ public final class Cells {
   }
 
   /** Tells whether the cell is unset, NULL or empty text. */
- public boolean isMissing() { return from == to || isNull(); }
+  public boolean isMissing() {
+    return from == to || isNull();
+  }
 
-/** Tells whether two cells are equal as Postgres compares values of their type. */
+  /** Tells whether two cells are equal as Postgres compares values of their type. */
   boolean sameValue(Cells other, ColumnType.Kind kind) {
     if (isNull() || other.isNull()) {
       return isNull() && other.isNull();

@@ -28,9 +28,9 @@ public record Change(Kind kind, long from, long to, long delivery, byte[] row) {
     /** Such an observation is no longer kept. */
     FORGOTTEN,
     /** A bad row; the row is its {@link Reject} as JSON. */
- REJECTED,
- /** A summary of some values of the field whose id is {@code from}. */
- MEASURED
+    REJECTED,
+    /** A summary of some values of the field whose id is {@code from}. */
+    MEASURED
   }
 
   private static final Kind[] KINDS = Kind.values();

@@ -1,7 +1,5 @@
 package dev.sluice.builder.partition;
 
-import dev.sluice.builder.statistics.StepStatistics;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.builder.history.Change;
@@ -10,6 +8,7 @@ import dev.sluice.builder.plan.ChangeRecord;
 import dev.sluice.builder.plan.Outbox;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.builder.statistics.StepStatistics;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.schemas.batch.BatchRecord;
 import dev.sluice.schemas.batch.Counts;
@@ -24,11 +23,13 @@ import java.util.function.Consumer;
 /** Packs the changes of one step into records of the {@code changes} topic. */
 final class ChangeStream implements Consumer<Change> {
   private final Outbox outbox;
-  private final int partition; private final StepStatistics statistics;
+  private final int partition;
+  private final StepStatistics statistics;
   private final ByteWriter pending = new ByteWriter(4096);
   private final Tally tally = new Tally();
 
-  ChangeStream(Outbox outbox, int partition, StepStatistics statistics) { this.statistics = statistics;
+  ChangeStream(Outbox outbox, int partition, StepStatistics statistics) {
+    this.statistics = statistics;
     this.outbox = outbox;
     this.partition = partition;
   }
@@ -52,10 +53,16 @@ final class ChangeStream implements Consumer<Change> {
   void fact(StagedRow row, Delivery delivery) {
     long time = row.time() == Micros.NEVER ? delivery.time() : row.time();
     accept(new Change(Change.Kind.OPENED, time, Micros.NEVER, delivery.id(), row.cells()));
-    tally.inserted(); measure(row); }
+    tally.inserted();
+    measure(row);
+  }
 
-/** Counts a row that is not rejected in its delivery's statistics. */
-void measure(StagedRow row) { if (row.kind() != StagedRow.Kind.DELETE) { statistics.add(row.cells()); } }
+  /** Counts a row that is not rejected in its delivery's statistics. */
+  void measure(StagedRow row) {
+    if (row.kind() != StagedRow.Kind.DELETE) {
+      statistics.add(row.cells());
+    }
+  }
 
   /** Passes on a bad row that the sequencer has counted already. */
   void reject(byte[] json) {
@@ -67,7 +74,8 @@ void measure(StagedRow row) { if (row.kind() != StagedRow.Kind.DELETE) { statist
     tally.rejected();
   }
 
-  void endStep(boolean last) { statistics.sendTo(this);
+  void endStep(boolean last) {
+    statistics.sendTo(this);
     flush(tally.counts(), last);
     if (last) {
       outbox.hurry();

@@ -1,7 +1,5 @@
 package dev.sluice.builder.partition;
 
-import dev.sluice.builder.statistics.StepStatistics;
-
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.HashRange;
 import dev.sluice.builder.plan.MutationRecord;
@@ -11,6 +9,7 @@ import dev.sluice.builder.plan.MutationRecord.Stage;
 import dev.sluice.builder.plan.Outbox;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.builder.statistics.StepStatistics;
 import dev.sluice.builder.store.Heads;
 import dev.sluice.builder.store.SortedBytes;
 import dev.sluice.builder.store.Staging;
@@ -70,7 +69,10 @@ public final class KeyPartition {
   private void apply(Plan plan, int step) {
     HashRange range = plan.steps().range(step);
     ChangeStream changes =
-        new ChangeStream(outbox, epoch.changes(plan.track(), partition).partition(), new StepStatistics(plan, partition, step));
+        new ChangeStream(
+            outbox,
+            epoch.changes(plan.track(), partition).partition(),
+            new StepStatistics(plan, partition, step));
     if (step == 0) {
       changes.open(plan);
     }

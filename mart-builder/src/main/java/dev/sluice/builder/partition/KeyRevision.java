@@ -58,7 +58,8 @@ final class KeyRevision implements Heads.Reviser {
         && repeatsCurrentRow(head, rows.get(0))
         && onlyExtends(head, added.stamp())) {
       changes.tally().unchanged(); // The bulk of a table's next delivery ends here.
- changes.measure(rows.get(0)); return head;
+      changes.measure(rows.get(0));
+      return head;
     }
     List<Observation> said = said(head, rows);
     if (said.isEmpty() && !losesObservations(head)) {

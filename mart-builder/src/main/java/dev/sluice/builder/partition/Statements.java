@@ -46,11 +46,13 @@ final class Statements {
       }
       if (given == null) {
         first = row;
-        given = row.cells(); changes.measure(row);
+        given = row.cells();
+        changes.measure(row);
       } else if (duplicates.differs(given, row)) {
         changes.duplicate(duplicates.reject(first == null ? 0 : first.line(), row));
       } else {
-        changes.tally().unchanged(); changes.measure(row);
+        changes.tally().unchanged();
+        changes.measure(row);
       }
     }
     if (first != null) {
@@ -70,7 +72,8 @@ final class Statements {
     List<Observation> said = new ArrayList<>(rows.size());
     for (StagedRow row : rows) {
       if (row.kind() != StagedRow.Kind.KEEP) {
-        said.add(observation(row, ordered ? row.line() : 0)); changes.measure(row);
+        said.add(observation(row, ordered ? row.line() : 0));
+        changes.measure(row);
       }
     }
     said.sort(Observation.IN_ORDER);

@@ -1,12 +1,11 @@
 package dev.sluice.builder.plan;
 
-import dev.sluice.schemas.project.StatisticsSettings;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Source;
+import dev.sluice.schemas.project.StatisticsSettings;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,7 +40,12 @@ public sealed interface Action {
    * @param counts of the rows that were read, and that could not be converted
    */
   record Arrival(
-      Delivery delivery, Source source, long receivedAt, Counts counts, List<String> notes, StatisticsSettings statistics) {}
+      Delivery delivery,
+      Source source,
+      long receivedAt,
+      Counts counts,
+      List<String> notes,
+      StatisticsSettings statistics) {}
 
   /** Returns the delivery that the batch's rows belong to. */
   default Optional<Delivery> subject() {

@@ -125,7 +125,8 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
                 request.source(),
                 progress.beganAt() * MICROS_PER_MILLI,
                 progress.counts(),
-                notes(trailer), request.statistics()),
+                notes(trailer),
+                request.statistics()),
             replaces);
     return verdict(load, begin.definition().keyed() ? Findings.NONE : shrinkage(delivery));
   }

@@ -1,24 +1,25 @@
 package dev.sluice.builder.statistics;
 
-import java.util.ArrayList;
-import dev.sluice.schemas.codec.ByteReader;
-import dev.sluice.schemas.codec.ByteWriter;
-import dev.sluice.catalog.statistics.ColumnStatistics;
-import dev.sluice.schemas.project.ColumnType;
-import dev.sluice.schemas.row.type.CopyText;
-import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sluice.schemas.project.StatisticsSettings;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.sluice.catalog.statistics.ColumnStatistics;
 import dev.sluice.catalog.statistics.ColumnStatistics.Frequency;
+import dev.sluice.schemas.codec.ByteReader;
+import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.project.ColumnType;
+import dev.sluice.schemas.project.StatisticsSettings;
+import dev.sluice.schemas.row.type.CopyText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The values of one column: counted one by one while they are few, and sketched from then on.
  * Summaries of parts add up to that of the whole.
@@ -45,7 +46,10 @@ final class ColumnSummary {
   ColumnSummary(ColumnType type, long deliveryRows, Sample sample) {
     this.type = type;
     this.sample = sample;
-    maxCounted = deliveryRows <= SMALL_DELIVERY_ROWS ? SMALL_DELIVERY_ROWS : StatisticsSettings.MAX_CATEGORIES;
+    maxCounted =
+        deliveryRows <= SMALL_DELIVERY_ROWS
+            ? SMALL_DELIVERY_ROWS
+            : StatisticsSettings.MAX_CATEGORIES;
   }
 
   void addMissing() {
@@ -101,7 +105,9 @@ final class ColumnSummary {
         all.moments.standardDeviation(),
         counted ? countedMedian() : sample.median(),
         !sample.complete(),
-        counted ? counts.size() : Math.min(count, Math.round(all.distinct.getDistinctCountEstimate())),
+        counted
+            ? counts.size()
+            : Math.min(count, Math.round(all.distinct.getDistinctCountEstimate())),
         !counted,
         frequencies);
   }
@@ -125,7 +131,9 @@ final class ColumnSummary {
       return Optional.empty();
     }
     Map<Double, Long> inOrder = new TreeMap<>();
-    counts.forEach((value, hash, times) -> inOrder.merge(Scale.number(value, 0, value.length), times, Long::sum));
+    counts.forEach(
+        (value, hash, times) ->
+            inOrder.merge(Scale.number(value, 0, value.length), times, Long::sum));
     NavigableMap<Long, Double> byFirstRank = new TreeMap<>();
     long rank = 0;
     for (Map.Entry<Double, Long> entry : inOrder.entrySet()) {

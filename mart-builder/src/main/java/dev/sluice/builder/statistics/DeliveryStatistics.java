@@ -1,22 +1,21 @@
 package dev.sluice.builder.statistics;
-import dev.sluice.builder.plan.Plan;
 
+import dev.sluice.builder.history.Change;
 import dev.sluice.builder.plan.Action;
+import dev.sluice.builder.plan.Plan;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.statistics.StoredStatistics;
 import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
-import dev.sluice.builder.history.Change;
+import dev.sluice.schemas.codec.Envelope;
 import dev.sluice.schemas.project.ColumnType;
 import dev.sluice.schemas.project.Definition;
-import dev.sluice.schemas.codec.Envelope;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.builder.plan.Plan;
-import dev.sluice.catalog.Session;
 import java.util.Set;
-import dev.sluice.catalog.statistics.StoredStatistics;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Adds up the summaries of a batch's steps, and keeps the ledger's statistics in line with it. */
 public final class DeliveryStatistics {
@@ -36,9 +35,12 @@ public final class DeliveryStatistics {
   static List<Integer> measuredFields(Plan plan) {
     List<Definition.Field> fields = plan.definition().fields();
     Set<String> names =
-        plan.action() instanceof Action.Load load ? Set.copyOf(load.arrival().statistics().columns()) : Set.of();
+        plan.action() instanceof Action.Load load
+            ? Set.copyOf(load.arrival().statistics().columns())
+            : Set.of();
     return IntStream.range(0, fields.size())
-        .filter(id -> plan.action() instanceof Action.Replay || names.contains(fields.get(id).name()))
+        .filter(
+            id -> plan.action() instanceof Action.Replay || names.contains(fields.get(id).name()))
         .boxed()
         .toList();
   }
@@ -54,10 +56,14 @@ public final class DeliveryStatistics {
       int maxCategories = load.arrival().statistics().maxCategories();
       ledger.put(
           load.arrival().delivery().id(),
-          summaries.keySet().stream().map(field -> entry(field, maxCategories, replayable)).toList());
+          summaries.keySet().stream()
+              .map(field -> entry(field, maxCategories, replayable))
+              .toList());
     } else if (plan.action() instanceof Action.Replay replay) {
       long delivery = replay.delivery().id();
-      ledger.put(delivery, ledger.of(delivery).stream().flatMap(old -> extend(old, replayable).stream()).toList());
+      ledger.put(
+          delivery,
+          ledger.of(delivery).stream().flatMap(old -> extend(old, replayable).stream()).toList());
     }
   }
 
@@ -74,7 +80,8 @@ public final class DeliveryStatistics {
   }
 
   private static boolean spelledAlike(ColumnType former, ColumnType now) {
-    boolean whole = former.kind() == ColumnType.Kind.INTEGER || former.kind() == ColumnType.Kind.BIGINT;
+    boolean whole =
+        former.kind() == ColumnType.Kind.INTEGER || former.kind() == ColumnType.Kind.BIGINT;
     return (former.kind() == now.kind() || (whole && Scale.of(now) == Scale.NUMBER))
         && former.scale() == now.scale();
   }
@@ -93,7 +100,8 @@ public final class DeliveryStatistics {
   private ColumnSummary summary(int field) {
     long rows = plan.action().subject().orElseThrow().traits().rows();
     return summaries.computeIfAbsent(
-        field, unused -> new ColumnSummary(type(field), rows, new Sample(ColumnSummary.SAMPLE_SIZE, -1)));
+        field,
+        unused -> new ColumnSummary(type(field), rows, new Sample(ColumnSummary.SAMPLE_SIZE, -1)));
   }
 
   private ColumnType type(int field) {

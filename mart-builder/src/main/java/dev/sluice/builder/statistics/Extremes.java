@@ -1,8 +1,8 @@
 package dev.sluice.builder.statistics;
 
-import java.util.Arrays;
 import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -54,12 +54,17 @@ final class Extremes {
   void add(ByteReader in) {
     for (byte[] value : List.of(in.readSized(), in.readSized())) {
       if (value.length > 0) {
-        add(value, 0, value.length, scale == Scale.NUMBER ? Scale.number(value, 0, value.length) : Double.NaN);
+        add(
+            value,
+            0,
+            value.length,
+            scale == Scale.NUMBER ? Scale.number(value, 0, value.length) : Double.NaN);
       }
     }
   }
 
-  private int compare(byte[] cell, int from, int to, double number, ByteWriter bound, double boundNumber) {
+  private int compare(
+      byte[] cell, int from, int to, double number, ByteWriter bound, double boundNumber) {
     if (Math.abs(number - boundNumber) > Math.abs(number) * ROUNDING) {
       return number < boundNumber ? -1 : 1;
     }

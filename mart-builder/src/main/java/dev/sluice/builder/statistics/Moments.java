@@ -30,7 +30,9 @@ final class Moments {
 
   Optional<Double> standardDeviation() {
     double n = (double) count;
-    return count < 2 ? Optional.empty() : Optional.of(Math.sqrt(Math.max(0, squares - sum * sum / n) / (n - 1)));
+    return count < 2
+        ? Optional.empty()
+        : Optional.of(Math.sqrt(Math.max(0, squares - sum * sum / n) / (n - 1)));
   }
 
   void write(ByteWriter out) {

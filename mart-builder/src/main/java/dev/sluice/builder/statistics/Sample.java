@@ -1,11 +1,11 @@
 package dev.sluice.builder.statistics;
 
-import java.util.Arrays;
 import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
+import java.util.Arrays;
 import java.util.Optional;
-
 import java.util.SplittableRandom;
+
 /** A uniform random sample of numbers, which holds all of them for as long as they fit. */
 final class Sample {
   private final int capacity;
@@ -40,7 +40,9 @@ final class Sample {
 
   Optional<Double> median() {
     Arrays.sort(numbers, 0, size);
-    return size == 0 ? Optional.empty() : Optional.of(numbers[(size - 1) / 2] / 2 + numbers[size / 2] / 2);
+    return size == 0
+        ? Optional.empty()
+        : Optional.of(numbers[(size - 1) / 2] / 2 + numbers[size / 2] / 2);
   }
 
   void write(ByteWriter out) {
@@ -87,6 +89,9 @@ final class Sample {
 
   /** The gaps between chance events have a geometric distribution. */
   private void drawGap() {
-    gap = complete() ? 0 : (long) (Math.log(1 - random.nextDouble()) / Math.log1p(-Math.scalb(1.0, -halvings)));
+    gap =
+        complete()
+            ? 0
+            : (long) (Math.log(1 - random.nextDouble()) / Math.log1p(-Math.scalb(1.0, -halvings)));
   }
 }

@@ -1,13 +1,14 @@
 package dev.sluice.builder.statistics;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.sluice.schemas.project.ColumnType;
-import dev.sluice.schemas.row.type.CopyText;
-import java.util.stream.IntStream;
-import dev.sluice.schemas.row.Timestamps;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.schemas.project.ColumnType;
+import dev.sluice.schemas.row.Timestamps;
+import dev.sluice.schemas.row.type.CopyText;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /** How the values of a type compare. Values are cells of canonical {@code COPY} text. */
 enum Scale {
@@ -17,7 +18,8 @@ enum Scale {
   UNORDERED;
 
   private static final int MAX_LONG_DIGITS = 18;
-  private static final double[] POWERS_OF_TEN = IntStream.rangeClosed(0, MAX_LONG_DIGITS).mapToDouble(n -> Math.pow(10, n)).toArray();
+  private static final double[] POWERS_OF_TEN =
+      IntStream.rangeClosed(0, MAX_LONG_DIGITS).mapToDouble(n -> Math.pow(10, n)).toArray();
 
   static Scale of(ColumnType type) {
     return switch (type.kind()) {
@@ -51,17 +53,20 @@ enum Scale {
   /** Compares a value with another, exactly. Text is in the order of its code points. */
   int compare(byte[] cell, int from, int to, byte[] other, int otherLength) {
     if (this == NUMBER) {
-      return compareNumbers(new String(cell, from, to - from, UTF_8), new String(other, 0, otherLength, UTF_8));
+      return compareNumbers(
+          new String(cell, from, to - from, UTF_8), new String(other, 0, otherLength, UTF_8));
     }
     if (this == DATED && !(sortsAsText(cell, from, to) && sortsAsText(other, 0, otherLength))) {
-      return Long.compare(Timestamps.parseUtc(cell, from, to), Timestamps.parseUtc(other, 0, otherLength));
+      return Long.compare(
+          Timestamps.parseUtc(cell, from, to), Timestamps.parseUtc(other, 0, otherLength));
     }
     int length = Math.min(to - from, otherLength);
     for (int i = 0; i < length; i++) {
       int left = cell[from + i] & 0xFF;
       int right = other[i] & 0xFF;
       if (left == '\\' || right == '\\') {
-        return Arrays.compareUnsigned(CopyText.unescape(cell, from, to), CopyText.unescape(other, 0, otherLength));
+        return Arrays.compareUnsigned(
+            CopyText.unescape(cell, from, to), CopyText.unescape(other, 0, otherLength));
       }
       if (left != right) {
         return left - right;
@@ -76,7 +81,8 @@ enum Scale {
     boolean rightFinite = Character.isDigit(right.charAt(right.length() - 1));
     return leftFinite && rightFinite
         ? new BigDecimal(left).compareTo(new BigDecimal(right))
-        : Double.compare(leftFinite ? 0 : Double.parseDouble(left), rightFinite ? 0 : Double.parseDouble(right));
+        : Double.compare(
+            leftFinite ? 0 : Double.parseDouble(left), rightFinite ? 0 : Double.parseDouble(right));
   }
 
   /** That holds for the years from 1 to 9999. */

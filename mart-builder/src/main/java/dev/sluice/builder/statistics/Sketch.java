@@ -1,9 +1,9 @@
 package dev.sluice.builder.statistics;
 
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
 
-import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 /** What is known of values that are too many to count one by one, in bounded memory. */
 final class Sketch {
   /** 2^13 bytes give the number of distinct values with a standard error of 0.9%. */

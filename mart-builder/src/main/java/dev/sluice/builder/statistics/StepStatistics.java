@@ -1,17 +1,15 @@
 package dev.sluice.builder.statistics;
 
 import dev.sluice.builder.history.Cells;
-import dev.sluice.builder.plan.Plan;
-
-import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.builder.history.Change;
-import java.util.Collections;
-import dev.sluice.schemas.project.ColumnType;
-import java.util.function.Consumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.sluice.builder.plan.Plan;
+import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.project.ColumnType;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Summarizes the rows that a key partition loads in one step. */
 public final class StepStatistics {
@@ -30,7 +28,9 @@ public final class StepStatistics {
     for (int field : fields) {
       ColumnType type = plan.definition().fields().get(field).type();
       long rows = plan.action().subject().orElseThrow().traits().rows();
-      summaries[field] = new ColumnSummary(type, rows, new Sample(sampleSize, Objects.hash(step, partition, field)));
+      summaries[field] =
+          new ColumnSummary(
+              type, rows, new Sample(sampleSize, Objects.hash(step, partition, field)));
       spellings[field] = type.precision() > 0 ? ColumnType.Kind.TEXT : type.kind();
     }
   }

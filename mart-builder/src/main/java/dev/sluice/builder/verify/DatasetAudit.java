@@ -99,13 +99,17 @@ final class DatasetAudit {
         WHERE kept <> rejected"""
             .formatted(session.names().meta("rejects")));
     // Statistics leave out the rows that delete, and the ledger does not count all of those apart.
-find(faults, "deliveries whose statistics do not cover their rows",
+    find(
+        faults,
+        "deliveries whose statistics do not cover their rows",
         """
         SELECT DISTINCT delivery FROM loaded JOIN %s s ON (s.dataset, s.delivery_id) = (loaded.dataset, loaded.id)
         WHERE (figures->'count')::bigint + (figures->'missing')::bigint
               NOT BETWEEN %s AND rows_read - filtered - rejected"""
-.formatted(session.names().meta("statistics"), definition.mode() == Mode.MUTATION ? "0" : "rows_read - filtered - rejected"));
-if (definition.mode() == Mode.APPEND || !definition.keyed()) {
+            .formatted(
+                session.names().meta("statistics"),
+                definition.mode() == Mode.MUTATION ? "0" : "rows_read - filtered - rejected"));
+    if (definition.mode() == Mode.APPEND || !definition.keyed()) {
       find(
           faults,
           "deliveries whose rows are not as counted",

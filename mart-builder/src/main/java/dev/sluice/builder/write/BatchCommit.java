@@ -1,7 +1,5 @@
 package dev.sluice.builder.write;
 
-import dev.sluice.builder.statistics.DeliveryStatistics;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.builder.history.Change;
@@ -10,6 +8,7 @@ import dev.sluice.builder.mart.Marts;
 import dev.sluice.builder.period.Snapshot;
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.statistics.DeliveryStatistics;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.catalog.ledger.Deliveries;
@@ -38,7 +37,8 @@ final class BatchCommit {
   private final ChangeFeed feed;
   private final String dataset;
   private final Datasets datasets;
-  private final Deliveries deliveries; private final DeliveryStatistics statistics;
+  private final Deliveries deliveries;
+  private final DeliveryStatistics statistics;
   private final Map<RejectCode, Long> rejectsByCode = new EnumMap<>(RejectCode.class);
 
   BatchCommit(Session session, Plan plan, ChangeFeed feed) {
@@ -47,7 +47,8 @@ final class BatchCommit {
     this.feed = feed;
     dataset = plan.definition().dataset();
     datasets = new Datasets(session);
-    deliveries = new Deliveries(session); statistics = new DeliveryStatistics(session, plan);
+    deliveries = new Deliveries(session);
+    statistics = new DeliveryStatistics(session, plan);
   }
 
   /** Reads the batch to its end, and returns its receipt unless it had one already. */
@@ -95,7 +96,8 @@ final class BatchCommit {
     action
         .withdrawn()
         .ifPresent(old -> deliveries.withdraw(dataset, old.id(), action.withdrawnAs()));
-    Receipt receipt = record(action, counts); statistics.commit(receipt.counts().rejected() > 0);
+    Receipt receipt = record(action, counts);
+    statistics.commit(receipt.counts().rejected() > 0);
     if (!(action instanceof Action.Refuse)) {
       new DeferredKey(session, dataset).restore(entry.definition()); // Marts may group by the key.
       snapshot.ifPresent(table -> table.follow(deltas, Instant.now()));
@@ -121,7 +123,9 @@ final class BatchCommit {
                 rejects
                     .line()
                     .put(Rejects.line(dataset, plan.action().subject().orElseThrow(), reject));
-              } else if (change.kind() == Change.Kind.MEASURED) { statistics.add(change); } else {
+              } else if (change.kind() == Change.Kind.MEASURED) {
+                statistics.add(change);
+              } else {
                 rows.write(change);
               }
             });

@@ -175,7 +175,7 @@ class TimelineTest {
             case ENDED, WITHDRAWN -> versions.remove(text);
             case OBSERVED -> residue.add(text);
             case FORGOTTEN -> residue.remove(text);
-            case REJECTED -> false;
+            case REJECTED, MEASURED -> false;
           };
       assertThat(fitted).as("%s %s", change.kind(), text).isTrue();
     }

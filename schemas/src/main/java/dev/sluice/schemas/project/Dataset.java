@@ -27,10 +27,38 @@ public record Dataset(
     ReadSettings read,
     List<DeliveryEntry> deliveries,
     boolean envelope,
-    Optional<String> source, StatisticsSettings statistics) {
+    Optional<String> source,
+    StatisticsSettings statistics) {
 
-/** A dataset whose deliveries get no statistics. */
-public Dataset(String name, Mode mode, List<String> key, List<Column> columns, Optional<String> instruction, Map<String, Instruction> instructions, Optional<String> time, Optional<Cadence> snapshots, Optional<PartitionBy> partitionBy, ReadSettings read, List<DeliveryEntry> deliveries, boolean envelope, Optional<String> source) {
-this(name, mode, key, columns, instruction, instructions, time, snapshots, partitionBy, read, deliveries, envelope, source, StatisticsSettings.NONE);
-}
+  /** A dataset whose deliveries get no statistics. */
+  public Dataset(
+      String name,
+      Mode mode,
+      List<String> key,
+      List<Column> columns,
+      Optional<String> instruction,
+      Map<String, Instruction> instructions,
+      Optional<String> time,
+      Optional<Cadence> snapshots,
+      Optional<PartitionBy> partitionBy,
+      ReadSettings read,
+      List<DeliveryEntry> deliveries,
+      boolean envelope,
+      Optional<String> source) {
+    this(
+        name,
+        mode,
+        key,
+        columns,
+        instruction,
+        instructions,
+        time,
+        snapshots,
+        partitionBy,
+        read,
+        deliveries,
+        envelope,
+        source,
+        StatisticsSettings.NONE);
+  }
 }

@@ -25,7 +25,9 @@ final class DatasetSection {
           "snapshots",
           "partition_by",
           "read",
-          "max_deletes", "statistics", "deliveries");
+          "max_deletes",
+          "statistics",
+          "deliveries");
   private static final List<String> UNSUPPORTED = List.of("exclude");
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
@@ -68,7 +70,11 @@ final class DatasetSection {
             .map(list -> DeliverySection.read(list, read, zone))
             .orElse(List.of()),
         section.flag("envelope", true),
-        Optional.empty(), section.find("statistics").map(setting -> StatisticsSettings.read(setting, columns.values(), this::column)).orElseGet(() -> StatisticsSettings.of(columns.values())));
+        Optional.empty(),
+        section
+            .find("statistics")
+            .map(setting -> StatisticsSettings.read(setting, columns.values(), this::column))
+            .orElseGet(() -> StatisticsSettings.of(columns.values())));
   }
 
   private void readColumns(Setting setting) {
