@@ -1,7 +1,7 @@
 package dev.sluice.cli;
-import static org.assertj.core.api.Assertions.within;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.sluice.catalog.statistics.ColumnStatistics;
 import dev.sluice.catalog.statistics.Profile;
