@@ -38,6 +38,20 @@ public record Column(
         Rules.NONE);
   }
 
+  /** Returns the column as with {@code strip: false}. */
+  public Column unstripped() {
+    return new Column(
+        name,
+        type,
+        from,
+        format,
+        optional,
+        track,
+        was,
+        new Cleaning(false, cleaning.rename(), cleaning.rewrite()),
+        rules);
+  }
+
   /**
    * What happens to a cell before it is given its type.
    *
