@@ -1,9 +1,11 @@
 package dev.sluice.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.schemas.project.Definition;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * What a project's objects are called in Postgres. Every name is returned quoted, ready for SQL.
@@ -16,6 +18,11 @@ public record Names(String project) {
   /** Returns the quoted names of fields, separated by commas. */
   public static String list(List<Definition.Field> fields) {
     return fields.stream().map(field -> quote(field.name())).collect(joining(", "));
+  }
+
+  /** Returns 32 hex digits that stand for a text in a name. */
+  public static String digest(String text) {
+    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "");
   }
 
   /** Returns, unquoted, the schema of the ledger and of Sluice's own tables. */

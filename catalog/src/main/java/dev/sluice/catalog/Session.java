@@ -130,9 +130,9 @@ public final class Session implements AutoCloseable {
     return "'" + call(jdbc -> jdbc.unwrap(PGConnection.class).escapeLiteral(text)) + "'";
   }
 
-  /** Runs {@code COPY ... FROM STDIN} on the given lines. */
-  public void copyIn(String sql, ByteWriter lines) {
-    call(
+  /** Runs {@code COPY ... FROM STDIN} on the given lines, and returns their number. */
+  public long copyIn(String sql, ByteWriter lines) {
+    return call(
         jdbc -> {
           CopyIn copy = jdbc.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
           copy.writeToCopy(lines.array(), 0, lines.size());

@@ -46,6 +46,16 @@ final class MartLedger {
         (Object) datasets.toArray(String[]::new));
   }
 
+  /** Returns how many of a relation's signed rows are of use to a mart. */
+  long capacityFor(String relation) {
+    return session
+        .first(
+            "SELECT coalesce(max(capacity), 0) FROM " + table + " WHERE ? = ANY (follows)",
+            row -> row.getLong(1),
+            relation)
+        .orElseThrow();
+  }
+
   /** Returns the marts by name, each after those that it reads. */
   Map<String, Mart> all() {
     Map<String, Mart> marts = new LinkedHashMap<>();

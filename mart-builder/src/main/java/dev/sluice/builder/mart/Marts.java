@@ -16,6 +16,14 @@ public final class Marts {
   private final MartLedger ledger;
   private final SchemaChange change;
 
+  /** How often commits come. */
+  public enum Pace {
+    /** Seldom enough for every mart to be part of each. */
+    DELIVERY,
+    /** So often that a mart whose whole query is slow is left out of some. */
+    STREAM
+  }
+
   public Marts(Session session) {
     this.session = session;
     this.ledger = new MartLedger(session);
@@ -58,9 +66,9 @@ public final class Marts {
     }
   }
 
-  /** Like {@link #refresh(Set)}, from the changes of a dataset's table, history and snapshots. */
-  public void refresh(String dataset, Deltas deltas) {
-    refresh(Set.of(dataset));
+  /** Like {@link #refresh(Set)}, from the changes of datasets' tables, histories and snapshots. */
+  public void refresh(Set<String> datasets, Deltas deltas, Pace pace) {
+    refresh(datasets);
   }
 
   /** Recomputes, in a transaction of its own, the marts that can change without a delivery. */

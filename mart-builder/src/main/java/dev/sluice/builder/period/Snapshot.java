@@ -27,11 +27,10 @@ public final class Snapshot {
   private static final int MAX_PARTITIONS = 500;
   private static final long YEAR_ONE = Micros.of(Instant.parse("0001-01-02T00:00:00Z"));
 
-  /** The first finite moment at which one of some versions begins or ends. */
-  private static final String EARLIEST =
-      "SELECT min(coalesce(nullif(_valid_from, '-infinity'), _valid_to)) FROM ";
+  /** The first finite moment at which a version begins or ends. */
+private static final String MOMENT = "coalesce(nullif(_valid_from, '-infinity'), _valid_to)";
 
-  private final Session session;
+private final Session session;
   private final String dataset;
   private final String history;
   private final Snapshotted state;
@@ -59,9 +58,9 @@ public final class Snapshot {
   }
 
   /** Has a batch keep the changes of history, before it writes any. */
-  public void watch(Deltas deltas) {
+  void watch(Deltas deltas) {
     if (!held.isEmpty()) {
-      deltas.unknown(history);
+      deltas.require(history);
     }
   }
 
@@ -70,12 +69,12 @@ public final class Snapshot {
    *
    * @throws RefusedException if the table would have too many periods
    */
-  public void follow(Deltas deltas, Instant now) {
+  void follow(Deltas deltas, Instant now) {
     if (deltas.isUnknown(history)) {
       rebuild(deltas, now, true);
       return;
     }
-    Optional<String> versions = deltas.recorded(history);
+    Optional<String> versions = deltas.recorded(history).map(Deltas.Recorded::table);
     long earliest = versions.map(this::earliestAfter).orElse(state.earliest());
     Span span = span(earliest, now, held.next());
     makeRoom(span, true);
@@ -155,16 +154,16 @@ public final class Snapshot {
 
   /** All of history is read only if its earliest moment may have gone. */
   private long earliestAfter(String versions) {
-    String signed = EARLIEST + versions + " WHERE " + Signed.SIGN;
-    long added = moment(signed + " > 0");
-    long removed = moment(signed + " < 0");
-    return removed <= state.earliest() && removed < added
+    String signed = "SELECT min(%s) FROM %s GROUP BY %1$s HAVING sum(%s) ".formatted(MOMENT, versions, Signed.SIGN);
+long added = moment(signed + "> 0 ORDER BY 1 LIMIT 1");
+long removed = moment(signed + "< 0 ORDER BY 1 LIMIT 1");
+return removed <= state.earliest() && removed < added
         ? earliest()
         : Math.min(state.earliest(), added);
   }
 
   private long earliest() {
-    return moment(EARLIEST + session.names().history(dataset));
+    return moment("SELECT min(" + MOMENT + ") FROM " + session.names().history(dataset));
   }
 
   private long moment(String query) {

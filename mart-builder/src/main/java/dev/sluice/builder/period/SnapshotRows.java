@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.mart.plan.Signed;
+import dev.sluice.builder.table.Scratch;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
@@ -19,7 +20,6 @@ import java.util.stream.Stream;
  * one in which it begins up to, not including, the one in which it ends.
  */
 final class SnapshotRows {
-  private static final String AFFECTED = "pg_temp.sluice_affected";
 
   private final Session session;
   private final String relation;
@@ -68,26 +68,29 @@ final class SnapshotRows {
       return;
     }
     // A version that was taken out and put back with another end differs between the two ends only.
-    long affected =
-        session.execute(
-            """
-            CREATE TEMPORARY TABLE %1$s ON COMMIT DROP AS
-            SELECT DISTINCT %2$s, period.day::date AS snapshot_date
-            FROM (SELECT %2$s, CASE sum(v.%3$s) WHEN 0 THEN min(%5$s) ELSE min(%4$s) END AS _valid_from, max(%5$s) AS _valid_to
-                  FROM %6$s v GROUP BY %2$s, ROW(%7$s)::text) v,
-                 generate_series(greatest(v._valid_from, '%8$s'), v._valid_to - %9$s, %9$s) period (day)"""
-                .formatted(
-                    AFFECTED,
-                    list("v", key),
-                    Signed.SIGN,
-                    begins(span),
-                    ends(span),
-                    versions,
-                    list("v", columns),
-                    span.first(),
-                    step()));
-    if (affected > 0) {
-      rewriteAffected(span, deltas);
+    String query =
+        """
+            SELECT DISTINCT %1$s, period.day::date AS snapshot_date
+            FROM (SELECT %1$s, CASE sum(v.%2$s) WHEN 0 THEN min(%4$s) ELSE min(%3$s) END AS _valid_from, max(%4$s) AS _valid_to
+                  FROM %5$s v GROUP BY %1$s, ROW(%6$s)::text) v,
+                 generate_series(greatest(v._valid_from, '%7$s'), v._valid_to - %8$s, %8$s) period (day)"""
+            .formatted(
+                list("v", key),
+                Signed.SIGN,
+                begins(span),
+                ends(span),
+                versions,
+                list("v", columns),
+                span.first(),
+                step());
+    String affected =
+        Scratch.empty(
+            session,
+            versions,
+            "AS SELECT %s, NULL::date AS snapshot_date FROM %s v WITH NO DATA"
+                .formatted(list("v", key), versions));
+    if (session.execute("INSERT INTO " + affected + " " + query) > 0) {
+      rewrite(affected, span, deltas);
     }
   }
 
@@ -100,27 +103,27 @@ final class SnapshotRows {
         .formatted(list("t", columns), table, list("v", columns), derived(span));
   }
 
-  private void rewriteAffected(Span span, Deltas deltas) {
-    session.execute("ANALYZE " + AFFECTED);
+  private void rewrite(String affected, Span span, Deltas deltas) {
+    session.execute("ANALYZE " + affected);
     // As constants, these keep Postgres from planning for every partition.
     Span dates =
         session
             .first(
-                "SELECT min(snapshot_date), max(snapshot_date) + 1 FROM " + AFFECTED,
+                "SELECT min(snapshot_date), max(snapshot_date) + 1 FROM " + affected,
                 row ->
                     new Span(row.getObject(1, LocalDate.class), row.getObject(2, LocalDate.class)))
             .orElseThrow();
     deltas.write(
         Deltas.REMOVED,
         "DELETE FROM %s t USING %s a WHERE (%s, t.snapshot_date) = (%s, a.snapshot_date) AND %s"
-            .formatted(table, AFFECTED, list("t", key), list("a", key), within(dates)),
+            .formatted(table, affected, list("t", key), list("a", key), within(dates)),
         all(),
         relation);
     insert(
         "SELECT a.snapshot_date, %s FROM %s a JOIN %s v ON (%s) = (%s) AND %s <= a.snapshot_date AND a.snapshot_date < %s"
             .formatted(
                 list("v", columns),
-                AFFECTED,
+                affected,
                 history,
                 list("a", key),
                 list("v", key),

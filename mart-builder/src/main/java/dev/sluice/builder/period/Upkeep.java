@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -191,7 +192,7 @@ public final class Upkeep {
               session.execute("SET LOCAL lock_timeout TO DEFAULT"); // No reader waits behind this.
               Deltas deltas = new Deltas(session);
               datasets.find(dataset).ifPresent(entry -> work.accept(entry.definition(), deltas));
-              new Marts(session).refresh(dataset, deltas);
+              new Marts(session).refresh(Set.of(dataset), deltas, Marts.Pace.DELIVERY);
               return true;
             });
   }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.builder.history.Change;
 import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.mart.Marts;
-import dev.sluice.builder.period.Snapshot;
+import dev.sluice.builder.period.Derivations;
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.catalog.Session;
@@ -20,7 +20,6 @@ import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.row.Reject;
-import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -86,18 +85,15 @@ final class BatchCommit {
     if (action instanceof Action.Replay replay) {
       new Rejects(session).forgetReplayable(dataset, replay.delivery().id());
     }
-    Deltas deltas = new Deltas(session);
-    Optional<Snapshot> snapshot = Snapshot.of(session, entry.definition());
-    snapshot.ifPresent(table -> table.watch(deltas));
-    Counts counts = writeRows(entry.definition(), deltas);
+    Derivations derivations = new Derivations(session);
+    Counts counts = writeRows(entry.definition(), derivations.watch(entry.definition()));
     action
         .withdrawn()
         .ifPresent(old -> deliveries.withdraw(dataset, old.id(), action.withdrawnAs()));
     Receipt receipt = record(action, counts);
     if (!(action instanceof Action.Refuse)) {
       new DeferredKey(session, dataset).restore(entry.definition()); // Marts may group by the key.
-      snapshot.ifPresent(table -> table.follow(deltas, Instant.now()));
-      new Marts(session).refresh(dataset, deltas);
+      derivations.finish(Marts.Pace.DELIVERY);
     }
     return receipt;
   }

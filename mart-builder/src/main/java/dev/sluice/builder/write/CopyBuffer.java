@@ -2,6 +2,7 @@ package dev.sluice.builder.write;
 
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.codec.ByteWriter;
+import java.util.function.ObjLongConsumer;
 
 /** Gathers the lines of a {@code COPY}. A connection takes one at a time, so each goes in whole. */
 final class CopyBuffer {
@@ -9,11 +10,18 @@ final class CopyBuffer {
 
   private final Session session;
   private final String statement;
+  private final ObjLongConsumer<ByteWriter> onCopied;
   private final ByteWriter lines = new ByteWriter();
 
   CopyBuffer(Session session, String statement) {
+    this(session, statement, (copied, rows) -> {});
+  }
+
+  /** Also hands over the lines, and their number, whenever Postgres has taken some. */
+  CopyBuffer(Session session, String statement, ObjLongConsumer<ByteWriter> onCopied) {
     this.session = session;
     this.statement = statement;
+    this.onCopied = onCopied;
   }
 
   /** Returns where to write the next line, line end included. */
@@ -26,7 +34,7 @@ final class CopyBuffer {
 
   void flush() {
     if (lines.size() > 0) {
-      session.copyIn(statement, lines);
+      onCopied.accept(lines, session.copyIn(statement, lines));
       lines.truncate(0);
     }
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.builder.history.Change;
 import dev.sluice.builder.history.Change.Kind;
+import dev.sluice.builder.table.Scratch;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.batch.Counts;
@@ -13,36 +14,39 @@ import dev.sluice.schemas.project.Micros;
 import dev.sluice.schemas.row.Timestamps;
 import dev.sluice.schemas.row.type.CopyText;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the changes of a dataset with a key. New keys go straight into the table; all else is
  * gathered in a temporary table and applied with one statement for each kind of change.
  */
 final class KeyedWriter implements RowWriter {
-  private static final String GATHERED = "pg_temp.sluice_changes";
-  private static final int ROWS_WORTH_STATISTICS = 500;
-
   private final Target target;
   private final Session session;
+  private final VersionTable current;
   private final ObservationWriter observations;
   private final Map<Kind, Long> gatheredCounts = new EnumMap<>(Kind.class);
-  private final CopyBuffer gathered;
   private final CopyBuffer opened;
 
   /** Under a unique index of the user's, a new row has to wait for the old ones to go. */
   private final boolean opensDirectly;
 
+  private @Nullable Gathered gathered;
+
+  private record Gathered(String table, CopyBuffer lines) {}
+
   KeyedWriter(Target target) {
     this.target = target;
     session = target.session;
+    current = VersionTable.current(target);
     observations = new ObservationWriter(session, target.definition.dataset());
-    gathered = new CopyBuffer(session, "COPY " + GATHERED + " FROM STDIN");
-    opened =
-        new CopyBuffer(
-            session, "COPY " + target.current() + " (" + target.columns() + ") FROM STDIN");
+    opened = current.copy();
     opensDirectly =
         !session.holds(
             "SELECT true FROM pg_index WHERE indrelid = ?::regclass AND (indisunique OR indisexclusion) AND NOT indisprimary",
@@ -63,77 +67,57 @@ final class KeyedWriter implements RowWriter {
   @Override
   public Counts finish(Counts counts) {
     opened.flush();
-    gathered.flush();
     observations.finish();
-    if (gatheredCounts.values().stream().mapToLong(Long::longValue).sum()
-        >= ROWS_WORTH_STATISTICS) {
-      session.execute(
-          "ANALYZE "
-              + GATHERED
-              + " (kind, "
-              + target.definition.key().stream().map(id -> "c" + id).collect(joining(", "))
-              + ")");
+    if (gathered != null) {
+      gathered.lines().flush();
+      applyAll(gathered.table());
     }
-    String sameKey =
-        target.definition.key().stream()
-            .map(id -> "t." + Names.quote(target.fields.get(id).name()) + " = g.c" + id)
-            .collect(joining(" AND "));
-    String values =
-        cells().map(cell -> "g." + cell).collect(joining(", ")) + ", g.valid_from, g.delivery";
-    String from = GATHERED + " g WHERE ";
-    apply(Kind.ENDED, "DELETE FROM " + target.current() + " t USING " + from + sameKey + " AND ");
-    apply(
-        Kind.SUPERSEDING,
-        "UPDATE "
-            + target.current()
-            + " t SET ("
-            + target.columns()
-            + ") = ("
-            + values
-            + ") FROM "
-            + from
-            + sameKey
-            + " AND ");
-    apply(
-        Kind.OPENED,
-        "INSERT INTO "
-            + target.current()
-            + " ("
-            + target.columns()
-            + ") SELECT "
-            + values
-            + " FROM "
-            + from);
-    apply(
-        Kind.WITHDRAWN,
-        "DELETE FROM "
-            + target.closed()
-            + " t USING "
-            + from
-            + sameKey
-            + " AND t._valid_from = g.valid_from AND ");
-    apply(
-        Kind.CLOSED,
-        "INSERT INTO "
-            + target.closed()
-            + " ("
-            + target.columns()
-            + ", _valid_to) SELECT "
-            + values
-            + ", g.valid_to FROM "
-            + from);
     return counts;
   }
 
+  private void applyAll(String table) {
+    List<Integer> key = target.definition.key();
+    session.execute(
+        "ANALYZE %s (kind, %s)"
+            .formatted(table, key.stream().map(id -> "c" + id).collect(joining(", "))));
+    String sameKey =
+        key.stream()
+            .map(id -> "t." + Names.quote(target.fields.get(id).name()) + " = g.c" + id)
+            .collect(joining(" AND ", "", " AND "));
+    String values =
+        cells().map(cell -> "g." + cell).collect(joining(", ")) + ", g.valid_from, g.delivery";
+    String from = table + " g WHERE ";
+    VersionTable closed = VersionTable.closed(target);
+    apply(Kind.ENDED, kind -> current.delete("USING " + from + sameKey + kind));
+    apply(
+        Kind.SUPERSEDING,
+        kind ->
+            current.update(
+                "(" + target.columns() + ") = (" + values + ")",
+                Optional.of(table + " g"),
+                sameKey + kind));
+    apply(Kind.OPENED, kind -> current.insert("SELECT " + values + " FROM " + from + kind));
+    apply(
+        Kind.WITHDRAWN,
+        kind ->
+            closed.delete("USING " + from + sameKey + "t._valid_from = g.valid_from AND " + kind));
+    apply(
+        Kind.CLOSED,
+        kind -> closed.insert("SELECT " + values + ", g.valid_to FROM " + from + kind));
+  }
+
   private void gather(Change change) {
-    if (gatheredCounts.isEmpty()) {
-      session.execute(
-          "CREATE TEMPORARY TABLE %s (%s, valid_from, delivery, valid_to, kind) ON COMMIT DROP AS SELECT %s, _valid_to, 0 FROM %s WITH NO DATA"
-              .formatted(
-                  GATHERED, cells().collect(joining(", ")), target.columns(), target.closed()));
+    if (gathered == null) {
+      String table =
+          Scratch.empty(
+              session,
+              target.fields.toString(),
+              "(%s, valid_from, delivery, valid_to, kind) AS SELECT %s, _valid_to, 0 FROM %s WITH NO DATA"
+                  .formatted(cells().collect(joining(", ")), target.columns(), target.closed()));
+      gathered = new Gathered(table, new CopyBuffer(session, "COPY " + table + " FROM STDIN"));
     }
     gatheredCounts.merge(change.kind(), 1L, Long::sum);
-    ByteWriter line = target.appendVersion(change, gathered.line()).put('\t');
+    ByteWriter line = target.appendVersion(change, gathered.lines().line()).put('\t');
     if (change.to() == Micros.NEVER) {
       line.put(CopyText.NULL);
     } else {
@@ -142,10 +126,10 @@ final class KeyedWriter implements RowWriter {
     line.put('\t').put('0' + change.kind().ordinal()).put('\n');
   }
 
-  private void apply(Kind kind, String statementUpToLastCondition) {
+  /** Takes a statement that is given the condition on the kind, and returns its number of rows. */
+  private void apply(Kind kind, ToLongFunction<String> statement) {
     long expected = gatheredCounts.getOrDefault(kind, 0L);
-    if (expected > 0
-        && session.execute(statementUpToLastCondition + "g.kind = " + kind.ordinal()) != expected) {
+    if (expected > 0 && statement.applyAsLong("g.kind = " + kind.ordinal()) != expected) {
       throw new RefusedException(
           "rows of %s were changed outside Sluice. `sluice recover %s` takes the table as it now is"
               .formatted(target.definition.dataset(), target.definition.dataset()));

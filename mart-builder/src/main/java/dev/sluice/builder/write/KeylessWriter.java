@@ -6,7 +6,6 @@ import dev.sluice.builder.history.Change;
 import dev.sluice.builder.history.Revision;
 import dev.sluice.builder.history.Sweep;
 import dev.sluice.builder.plan.Plan;
-import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
@@ -16,17 +15,20 @@ import dev.sluice.schemas.row.Timestamps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Writes the rows of a dataset with no key, where a delivery's rows come and go together. In {@code
  * replace} mode they are current until the next delivery's time.
  */
 final class KeylessWriter implements RowWriter {
-  private static final String OF_SWEEP = " WHERE _delivery = %s AND _valid_from = '%s'";
+  private static final String OF_SWEEP = "_delivery = %s AND _valid_from = '%s'";
 
   private final Target target;
   private final Session session;
   private final Revision revision;
+  private final VersionTable current;
+  private final VersionTable closed;
   private final CopyBuffer rows;
   private final String lineEnd;
 
@@ -34,6 +36,8 @@ final class KeylessWriter implements RowWriter {
     this.target = target;
     session = target.session;
     revision = plan.revision();
+    current = VersionTable.current(target);
+    closed = VersionTable.closed(target);
     // Rows are taken back first, since their replacements have the same name.
     plan.action().withdrawn().ifPresent(this::withdraw);
     long end =
@@ -41,12 +45,7 @@ final class KeylessWriter implements RowWriter {
             .subject()
             .map(delivery -> end(Sweep.of(delivery), revision.after()))
             .orElse(Micros.NEVER);
-    rows =
-        new CopyBuffer(
-            session,
-            end == Micros.NEVER
-                ? "COPY " + target.current() + " (" + target.columns() + ") FROM STDIN"
-                : "COPY " + target.closed() + " (" + target.columns() + ", _valid_to) FROM STDIN");
+    rows = (end == Micros.NEVER ? current : closed).copy();
     lineEnd = end == Micros.NEVER ? "\n" : "\t" + Timestamps.utc(end) + "\n";
   }
 
@@ -72,47 +71,36 @@ final class KeylessWriter implements RowWriter {
         place == 0
             ? 0
             : session.count(
-                "SELECT count(*) FROM " + target.closed() + where(revision.after().get(place - 1)));
+                "SELECT count(*) FROM "
+                    + target.closed()
+                    + " WHERE "
+                    + rowsOf(revision.after().get(place - 1)));
     return counts.plus(new Counts(0, 0, 0, superseded, 0, 0));
   }
 
   private void withdraw(Delivery delivery) {
     if (target.definition.mode() == Mode.APPEND) {
-      session.update("DELETE FROM " + target.current() + " WHERE _delivery = ?", delivery.name());
+      current.delete("WHERE _delivery = " + session.literal(delivery.name()));
     } else {
-      session.execute("DELETE FROM " + target.current() + where(Sweep.of(delivery)));
-      session.execute("DELETE FROM " + target.closed() + where(Sweep.of(delivery)));
+      current.delete("WHERE " + rowsOf(Sweep.of(delivery)));
+      closed.delete("WHERE " + rowsOf(Sweep.of(delivery)));
     }
   }
 
   private void move(Sweep sweep, long formerEnd, long end) {
-    String columns = Names.list(target.definition.fields()) + ", _valid_from, _delivery";
-    String move =
-        "WITH moved AS (DELETE FROM %s%s RETURNING *) INSERT INTO %s (%s%s) SELECT %4$s%s FROM moved";
     if (end == Micros.NEVER) {
-      session.execute(
-          move.formatted(target.closed(), where(sweep), target.current(), columns, "", ""));
-    } else if (formerEnd == Micros.NEVER) {
-      session.execute(
-          move.formatted(
-              target.current(),
-              where(sweep),
-              target.closed(),
-              columns,
-              ", _valid_to",
-              ", '" + Timestamps.utc(end) + "'"));
+      closed.move(rowsOf(sweep), current, Optional.empty());
+      return;
+    }
+    String validTo = "'" + Timestamps.utc(end) + "'";
+    if (formerEnd == Micros.NEVER) {
+      current.move(rowsOf(sweep), closed, Optional.of(validTo));
     } else {
-      session.execute(
-          "UPDATE "
-              + target.closed()
-              + " SET _valid_to = '"
-              + Timestamps.utc(end)
-              + "'"
-              + where(sweep));
+      closed.update("_valid_to = " + validTo, Optional.empty(), rowsOf(sweep));
     }
   }
 
-  private String where(Sweep sweep) {
+  private String rowsOf(Sweep sweep) {
     return OF_SWEEP.formatted(
         session.literal(target.deliveryName(sweep.delivery())), Timestamps.utc(sweep.time()));
   }

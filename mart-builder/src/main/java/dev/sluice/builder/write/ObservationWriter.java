@@ -1,5 +1,8 @@
 package dev.sluice.builder.write;
 
+import org.jspecify.annotations.Nullable;
+import dev.sluice.builder.table.Scratch;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.builder.history.Change;
@@ -8,32 +11,27 @@ import dev.sluice.schemas.row.type.CopyText;
 
 /** Keeps the ledger's observations: what was said about keys that their versions do not show. */
 final class ObservationWriter {
-  private static final String CHANGED = "pg_temp.sluice_observations";
+  
   private static final String COLUMNS = "dataset, delivery_id, time_micros, line, kind, cells";
 
   private final Session session;
   private final String dataset;
   private final String table;
   private final CopyBuffer observed;
-  private final CopyBuffer forgotten;
-  private boolean forgets;
+  private @Nullable Forgotten forgotten;
+
+private record Forgotten(String table, CopyBuffer lines) {}
 
   ObservationWriter(Session session, String dataset) {
     this.session = session;
     this.dataset = dataset;
     table = session.names().meta("observations");
     observed = new CopyBuffer(session, "COPY " + table + " (" + COLUMNS + ") FROM STDIN");
-    forgotten = new CopyBuffer(session, "COPY " + CHANGED + " (" + COLUMNS + ") FROM STDIN");
-  }
+    }
 
   void write(Change change) {
-    boolean forget = change.kind() == Change.Kind.FORGOTTEN;
-    if (forget && !forgets) {
-      session.execute("CREATE TEMPORARY TABLE " + CHANGED + " (LIKE " + table + ") ON COMMIT DROP");
-      forgets = true;
-    }
     String[] kindAndCells = new String(change.row(), UTF_8).split("\t", 2);
-    (forget ? forgotten : observed)
+    (change.kind() == Change.Kind.FORGOTTEN ? forgotten().lines() : observed)
         .line()
         .put(
             dataset
@@ -53,8 +51,7 @@ final class ObservationWriter {
   /** No observation is both forgotten and observed in one batch, so the order is free. */
   void finish() {
     observed.flush();
-    forgotten.flush();
-    if (forgets) {
+    if (forgotten != null) { forgotten.lines().flush();
       // A nested loop would read all of a delivery's observations for each one that is forgotten.
       session.execute(
           """
@@ -64,7 +61,15 @@ final class ObservationWriter {
             AND o.dataset = (SELECT dataset FROM %2$s LIMIT 1)
             AND (o.delivery_id, o.time_micros, o.line, o.kind, o.cells) = (f.delivery_id, f.time_micros, f.line, f.kind, f.cells);
           RESET enable_nestloop"""
-              .formatted(table, CHANGED));
+              .formatted(table, forgotten.table()));
     }
   }
+
+private Forgotten forgotten() {
+ if (forgotten == null) {
+  String scratch = Scratch.empty(session, "forgotten", "(LIKE " + table + ")");
+  forgotten = new Forgotten(scratch, new CopyBuffer(session, "COPY " + scratch + " (" + COLUMNS + ") FROM STDIN"));
+ }
+ return forgotten;
+}
 }

@@ -2,6 +2,7 @@ package dev.sluice.builder.write;
 
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.table.Scratch;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
@@ -37,6 +38,7 @@ public final class TrackWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(TrackWriter.class);
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+  private static final Duration SCRATCH_LIFE = Duration.ofMinutes(1);
   private static final int PAUSE_PER_ATTEMPT = 10;
 
   private final Epoch epoch;
@@ -84,10 +86,15 @@ public final class TrackWriter implements AutoCloseable {
   private void run(Consumer<Throwable> onFailure) {
     try (feed) {
       rewind();
+      Instant nextDiscard = Instant.now().plus(SCRATCH_LIFE);
       while (!closed) {
         feed.open().ifPresent(this::write);
         if (Instant.now().isAfter(nextAttempt)) {
           rewind();
+        }
+        if (Instant.now().isAfter(nextDiscard)) {
+          Scratch.discard(session);
+          nextDiscard = Instant.now().plus(SCRATCH_LIFE);
         }
       }
     } catch (WakeupException e) {

@@ -122,6 +122,8 @@ CREATE TABLE marts (
   inputs text[] NOT NULL,
   -- The relations from whose signed changes it is maintained.
   follows text[] NOT NULL DEFAULT '{}',
+  -- Beyond so many of those it is recomputed. 0 while its rows or its state lag behind its inputs.
+  capacity bigint NOT NULL DEFAULT 0,
   -- What else the query reads and yields.
   analysis jsonb NOT NULL,
   -- A digest of the tables and views that the analysis rests on.
