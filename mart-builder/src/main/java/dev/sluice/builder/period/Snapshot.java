@@ -28,9 +28,9 @@ public final class Snapshot {
   private static final long YEAR_ONE = Micros.of(Instant.parse("0001-01-02T00:00:00Z"));
 
   /** The first finite moment at which a version begins or ends. */
-private static final String MOMENT = "coalesce(nullif(_valid_from, '-infinity'), _valid_to)";
+  private static final String MOMENT = "coalesce(nullif(_valid_from, '-infinity'), _valid_to)";
 
-private final Session session;
+  private final Session session;
   private final String dataset;
   private final String history;
   private final Snapshotted state;
@@ -154,10 +154,12 @@ private final Session session;
 
   /** All of history is read only if its earliest moment may have gone. */
   private long earliestAfter(String versions) {
-    String signed = "SELECT min(%s) FROM %s GROUP BY %1$s HAVING sum(%s) ".formatted(MOMENT, versions, Signed.SIGN);
-long added = moment(signed + "> 0 ORDER BY 1 LIMIT 1");
-long removed = moment(signed + "< 0 ORDER BY 1 LIMIT 1");
-return removed <= state.earliest() && removed < added
+    String signed =
+        "SELECT min(%s) FROM %s GROUP BY %1$s HAVING sum(%s) "
+            .formatted(MOMENT, versions, Signed.SIGN);
+    long added = moment(signed + "> 0 ORDER BY 1 LIMIT 1");
+    long removed = moment(signed + "< 0 ORDER BY 1 LIMIT 1");
+    return removed <= state.earliest() && removed < added
         ? earliest()
         : Math.min(state.earliest(), added);
   }

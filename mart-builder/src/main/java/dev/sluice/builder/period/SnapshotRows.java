@@ -71,9 +71,9 @@ final class SnapshotRows {
     String query =
         """
             SELECT DISTINCT %1$s, period.day::date AS snapshot_date
-            FROM (SELECT %1$s, CASE sum(v.%2$s) WHEN 0 THEN min(%4$s) ELSE min(%3$s) END AS _valid_from, max(%4$s) AS _valid_to
+            FROM (SELECT %1$s, CASE sum(v.%2$s) WHEN 0 THEN min(%4$s) ELSE min(%3$s) END AS "#first", max(%4$s) AS "#next"
                   FROM %5$s v GROUP BY %1$s, ROW(%6$s)::text) v,
-                 generate_series(greatest(v._valid_from, '%7$s'), v._valid_to - %8$s, %8$s) period (day)"""
+                 generate_series(greatest("#first", '%7$s'), "#next" - %8$s, %8$s) period (day)"""
             .formatted(
                 list("v", key),
                 Signed.SIGN,

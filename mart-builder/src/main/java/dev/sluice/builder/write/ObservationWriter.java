@@ -1,17 +1,16 @@
 package dev.sluice.builder.write;
 
-import org.jspecify.annotations.Nullable;
-import dev.sluice.builder.table.Scratch;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.builder.history.Change;
+import dev.sluice.builder.table.Scratch;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.row.type.CopyText;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the ledger's observations: what was said about keys that their versions do not show. */
 final class ObservationWriter {
-  
+
   private static final String COLUMNS = "dataset, delivery_id, time_micros, line, kind, cells";
 
   private final Session session;
@@ -20,14 +19,14 @@ final class ObservationWriter {
   private final CopyBuffer observed;
   private @Nullable Forgotten forgotten;
 
-private record Forgotten(String table, CopyBuffer lines) {}
+  private record Forgotten(String table, CopyBuffer lines) {}
 
   ObservationWriter(Session session, String dataset) {
     this.session = session;
     this.dataset = dataset;
     table = session.names().meta("observations");
     observed = new CopyBuffer(session, "COPY " + table + " (" + COLUMNS + ") FROM STDIN");
-    }
+  }
 
   void write(Change change) {
     String[] kindAndCells = new String(change.row(), UTF_8).split("\t", 2);
@@ -51,7 +50,8 @@ private record Forgotten(String table, CopyBuffer lines) {}
   /** No observation is both forgotten and observed in one batch, so the order is free. */
   void finish() {
     observed.flush();
-    if (forgotten != null) { forgotten.lines().flush();
+    if (forgotten != null) {
+      forgotten.lines().flush();
       // A nested loop would read all of a delivery's observations for each one that is forgotten.
       session.execute(
           """
@@ -65,11 +65,14 @@ private record Forgotten(String table, CopyBuffer lines) {}
     }
   }
 
-private Forgotten forgotten() {
- if (forgotten == null) {
-  String scratch = Scratch.empty(session, "forgotten", "(LIKE " + table + ")");
-  forgotten = new Forgotten(scratch, new CopyBuffer(session, "COPY " + scratch + " (" + COLUMNS + ") FROM STDIN"));
- }
- return forgotten;
-}
+  private Forgotten forgotten() {
+    if (forgotten == null) {
+      String scratch = Scratch.empty(session, "forgotten", "(LIKE " + table + ")");
+      forgotten =
+          new Forgotten(
+              scratch,
+              new CopyBuffer(session, "COPY " + scratch + " (" + COLUMNS + ") FROM STDIN"));
+    }
+    return forgotten;
+  }
 }
