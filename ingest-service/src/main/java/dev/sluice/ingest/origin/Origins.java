@@ -6,6 +6,7 @@ import dev.sluice.schemas.project.DeliveryEntry;
 import dev.sluice.schemas.project.FilePattern;
 import dev.sluice.schemas.project.Micros;
 import dev.sluice.schemas.project.Period;
+import dev.sluice.schemas.project.Place;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
@@ -56,9 +57,13 @@ public final class Origins {
    *     folder cannot be read
    */
   public static List<Found> list(Path projectDirectory, DeliveryEntry entry, ZoneId zone) {
-    FilePattern pattern = new FilePattern(entry.file());
+    if (!(entry.place() instanceof Place.Files files) || files.kind() != Place.Files.Kind.LOCAL) {
+      throw new RefusedException(
+          "Cannot read " + entry.place().label() + ": this release reads local files");
+    }
+    FilePattern pattern = new FilePattern(files.file());
     if (pattern.plain()) {
-      return List.of(new Found(file(projectDirectory.resolve(entry.file())), entry.period()));
+      return List.of(new Found(file(projectDirectory.resolve(files.file())), entry.period()));
     }
     Path folder = projectDirectory.resolve(pattern.folder()).toAbsolutePath();
     List<Found> found = new ArrayList<>();
@@ -72,7 +77,7 @@ public final class Origins {
       } catch (ConfigurationException e) {
         throw new RefusedException(
             "%s: %s. Rename or move the file, or change the pattern %s"
-                .formatted(origin.location(), e.getMessage(), entry.file()),
+                .formatted(origin.location(), e.getMessage(), files.file()),
             e);
       }
     }

@@ -11,6 +11,8 @@ import java.util.Optional;
  * @param instruction the field that holds each row's instruction
  * @param instructions the supplier's own codes; empty if it uses Sluice's words
  * @param time the column that dates each row
+ * @param exclude fields that must not reach Kafka
+ * @param archive the folder that keeps a zip of each loaded file
  * @param envelope false if events are bare rows, even those that have a field named {@code op}
  * @param source the source that discovered it
  */
@@ -26,5 +28,28 @@ public record Dataset(
     Optional<PartitionBy> partitionBy,
     ReadSettings read,
     List<DeliveryEntry> deliveries,
+    List<String> exclude,
+    Optional<String> archive,
     boolean envelope,
-    Optional<String> source) {}
+    Optional<String> source) {
+
+  /** Returns the dataset with other columns, for reading a file in another way. */
+  public Dataset withColumns(List<Column> others) {
+    return new Dataset(
+        name,
+        mode,
+        key,
+        others,
+        instruction,
+        instructions,
+        time,
+        snapshots,
+        partitionBy,
+        read,
+        deliveries,
+        exclude,
+        archive,
+        envelope,
+        source);
+  }
+}

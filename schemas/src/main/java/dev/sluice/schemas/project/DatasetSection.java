@@ -26,8 +26,10 @@ final class DatasetSection {
           "partition_by",
           "read",
           "max_deletes",
-          "deliveries");
-  private static final List<String> UNSUPPORTED = List.of("exclude");
+          "deliveries",
+          "exclude",
+          "archive");
+
   private static final int MAX_COLUMNS = 1000;
   private static final int MAX_KEY_COLUMNS = 30;
 
@@ -41,7 +43,7 @@ final class DatasetSection {
     if (keep != null) {
       throw keep.error("Write this key under 'snapshots' or 'partition_by'");
     }
-    this.section = new Section(setting, KEYS, UNSUPPORTED);
+    this.section = new Section(setting, KEYS, List.of());
     this.zone = zone;
     this.mode = section.require("mode").choice(Mode.class);
   }
@@ -52,7 +54,8 @@ final class DatasetSection {
 
   private Dataset dataset(String name) {
     readColumns(section.require("columns"));
-    ReadSettings read = readSettings();
+    List<String> exclude = section.find("exclude").map(Setting::texts).orElse(List.of());
+    ReadSettings read = dropExcluded(exclude, readSettings());
     return new Dataset(
         name,
         mode,
@@ -66,8 +69,10 @@ final class DatasetSection {
         read,
         section
             .find("deliveries")
-            .map(list -> DeliverySection.read(list, read, zone))
+            .map(list -> DeliverySection.read(list, mode, read, zone))
             .orElse(List.of()),
+        exclude,
+        section.text("archive"),
         section.flag("envelope", true),
         Optional.empty());
   }
@@ -89,6 +94,36 @@ final class DatasetSection {
           }
           columns.put(name, column);
         });
+  }
+
+  /** Without a header an excluded field must be listed to hold its place, and is then no column. */
+  private ReadSettings dropExcluded(List<String> exclude, ReadSettings read) {
+    List<String> listed = List.copyOf(columns.keySet());
+    boolean dropped = columns.keySet().removeAll(exclude);
+    if (columns.isEmpty()) {
+      throw section.require("exclude").error("No column is left; exclude fewer");
+    }
+    for (Column column : columns.values()) {
+      if (!Collections.disjoint(column.from(), exclude)) {
+        throw section
+            .require("exclude")
+            .error(
+                "The column '%s' is filled from an excluded field; remove one of them"
+                    .formatted(column.name()));
+      }
+    }
+    if (!dropped || read.header() || !read.fields().isEmpty()) {
+      return read;
+    }
+    List<String> fields =
+        listed.stream()
+            .map(
+                name ->
+                    columns.containsKey(name)
+                        ? columns.get(name).from().stream().findFirst().orElse(name)
+                        : name)
+            .toList();
+    return read.with(draft -> draft.fields = fields);
   }
 
   private List<String> key() {
