@@ -10,15 +10,12 @@ import dev.sluice.ingest.publish.Courier;
 import dev.sluice.schemas.batch.BatchSink;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
-import dev.sluice.schemas.batch.Offer;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Request;
 import dev.sluice.schemas.batch.Source;
 import dev.sluice.schemas.batch.Trailer;
-import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Micros;
-import dev.sluice.schemas.project.Periods;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.schemas.project.ReadSettings;
 import dev.sluice.schemas.row.Reject;
@@ -26,10 +23,8 @@ import dev.sluice.schemas.row.RowSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes deliveries back, and runs their rejected rows again. */
@@ -127,7 +122,7 @@ public final class Corrections {
                   .lock(dataset.name())
                   .flatMap(Datasets.Entry::parked)
                   .flatMap(Datasets.Parked::delivery)
-                  .filter(named(name));
+                  .filter(Delivery.named(name, project.timeZone()));
           parked.ifPresent(
               delivery -> {
                 Deliveries.Entry entry =
@@ -149,35 +144,8 @@ public final class Corrections {
   }
 
   private Deliveries.Entry find(Dataset dataset, String name) {
-    Predicate<Delivery> named = named(name);
-    return new Deliveries(session)
-        .of(dataset.name()).stream()
-            .filter(entry -> named.test(entry.delivery()))
-            .max(
-                Comparator.comparing((Deliveries.Entry entry) -> entry.delivery().loaded())
-                    .thenComparing(entry -> entry.delivery().id()))
-            .orElseThrow(
-                () ->
-                    new ConfigurationException(
-                        "Cannot find the delivery '%s' of %s; `sluice status` lists the deliveries"
-                            .formatted(name, dataset.name())));
-  }
 
-  /**
-   * Matches a name, any spelling of a period, or {@code NAME#ID} for one of several with one name.
-   */
-  private Predicate<Delivery> named(String name) {
-    Predicate<Delivery> literally =
-        delivery ->
-            delivery.name().equals(name) || name.equals(delivery.name() + "#" + delivery.id());
-    try {
-      String identity =
-          new Offer(name, Optional.of(Periods.parse(name, project.timeZone())), List.of())
-              .identity();
-      return literally.or(delivery -> delivery.identity().equals(identity));
-    } catch (ConfigurationException noPeriod) {
-      return literally;
-    }
+    return new Deliveries(session).named(dataset.name(), name, project.timeZone());
   }
 
   private static Receipt notLoaded(Delivery delivery) {

@@ -8,6 +8,7 @@ import dev.sluice.builder.plan.ChangeRecord;
 import dev.sluice.builder.plan.Outbox;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.plan.StagedRow;
+import dev.sluice.builder.statistics.StepStatistics;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.schemas.batch.BatchRecord;
 import dev.sluice.schemas.batch.Counts;
@@ -23,10 +24,12 @@ import java.util.function.Consumer;
 final class ChangeStream implements Consumer<Change> {
   private final Outbox outbox;
   private final int partition;
+  private final StepStatistics statistics;
   private final ByteWriter pending = new ByteWriter(4096);
   private final Tally tally = new Tally();
 
-  ChangeStream(Outbox outbox, int partition) {
+  ChangeStream(Outbox outbox, int partition, StepStatistics statistics) {
+    this.statistics = statistics;
     this.outbox = outbox;
     this.partition = partition;
   }
@@ -51,6 +54,14 @@ final class ChangeStream implements Consumer<Change> {
     long time = row.time() == Micros.NEVER ? delivery.time() : row.time();
     accept(new Change(Change.Kind.OPENED, time, Micros.NEVER, delivery.id(), row.cells()));
     tally.inserted();
+    measure(row);
+  }
+
+  /** Counts a row that is not rejected in its delivery's statistics. */
+  void measure(StagedRow row) {
+    if (row.kind() != StagedRow.Kind.DELETE) {
+      statistics.add(row.cells());
+    }
   }
 
   /** Passes on a bad row that the sequencer has counted already. */
@@ -64,6 +75,7 @@ final class ChangeStream implements Consumer<Change> {
   }
 
   void endStep(boolean last) {
+    statistics.sendTo(this);
     flush(tally.counts(), last);
     if (last) {
       outbox.hurry();

@@ -5,9 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.builder.history.Change;
 import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.mart.Marts;
-import dev.sluice.builder.period.Snapshot;
+import dev.sluice.builder.period.Derivations;
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.statistics.DeliveryStatistics;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.catalog.ledger.Deliveries;
@@ -20,7 +21,6 @@ import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.row.Reject;
-import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +37,7 @@ final class BatchCommit {
   private final String dataset;
   private final Datasets datasets;
   private final Deliveries deliveries;
+  private final DeliveryStatistics statistics;
   private final Map<RejectCode, Long> rejectsByCode = new EnumMap<>(RejectCode.class);
 
   BatchCommit(Session session, Plan plan, ChangeFeed feed) {
@@ -46,6 +47,7 @@ final class BatchCommit {
     dataset = plan.definition().dataset();
     datasets = new Datasets(session);
     deliveries = new Deliveries(session);
+    statistics = new DeliveryStatistics(session, plan);
   }
 
   /** Reads the batch to its end, and returns its receipt unless it had one already. */
@@ -86,18 +88,16 @@ final class BatchCommit {
     if (action instanceof Action.Replay replay) {
       new Rejects(session).forgetReplayable(dataset, replay.delivery().id());
     }
-    Deltas deltas = new Deltas(session);
-    Optional<Snapshot> snapshot = Snapshot.of(session, entry.definition());
-    snapshot.ifPresent(table -> table.watch(deltas));
-    Counts counts = writeRows(entry.definition(), deltas);
+    Derivations derivations = new Derivations(session);
+    Counts counts = writeRows(entry.definition(), derivations.watch(entry.definition()));
     action
         .withdrawn()
         .ifPresent(old -> deliveries.withdraw(dataset, old.id(), action.withdrawnAs()));
     Receipt receipt = record(action, counts);
+    statistics.commit(receipt.counts().rejected() > 0);
     if (!(action instanceof Action.Refuse)) {
       new DeferredKey(session, dataset).restore(entry.definition()); // Marts may group by the key.
-      snapshot.ifPresent(table -> table.follow(deltas, Instant.now()));
-      new Marts(session).refresh(dataset, deltas);
+      derivations.finish(Marts.Pace.DELIVERY);
     }
     return receipt;
   }
@@ -119,6 +119,8 @@ final class BatchCommit {
                 rejects
                     .line()
                     .put(Rejects.line(dataset, plan.action().subject().orElseThrow(), reject));
+              } else if (change.kind() == Change.Kind.MEASURED) {
+                statistics.add(change);
               } else {
                 rows.write(change);
               }

@@ -31,7 +31,44 @@ public record Dataset(
     List<String> exclude,
     Optional<String> archive,
     boolean envelope,
-    Optional<String> source) {
+    Optional<String> source,
+    StatisticsSettings statistics) {
+
+  /** A dataset whose deliveries get no statistics. */
+  public Dataset(
+      String name,
+      Mode mode,
+      List<String> key,
+      List<Column> columns,
+      Optional<String> instruction,
+      Map<String, Instruction> instructions,
+      Optional<String> time,
+      Optional<Cadence> snapshots,
+      Optional<PartitionBy> partitionBy,
+      ReadSettings read,
+      List<DeliveryEntry> deliveries,
+      List<String> exclude,
+      Optional<String> archive,
+      boolean envelope,
+      Optional<String> source) {
+    this(
+        name,
+        mode,
+        key,
+        columns,
+        instruction,
+        instructions,
+        time,
+        snapshots,
+        partitionBy,
+        read,
+        deliveries,
+        exclude,
+        archive,
+        envelope,
+        source,
+        StatisticsSettings.NONE);
+  }
 
   /** Returns the dataset with other columns, for reading a file in another way. */
   public Dataset withColumns(List<Column> others) {
@@ -50,6 +87,7 @@ public record Dataset(
         exclude,
         archive,
         envelope,
-        source);
+        source,
+        statistics);
   }
 }

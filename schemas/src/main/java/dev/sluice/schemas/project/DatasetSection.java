@@ -26,6 +26,7 @@ final class DatasetSection {
           "partition_by",
           "read",
           "max_deletes",
+          "statistics",
           "deliveries",
           "exclude",
           "archive");
@@ -97,7 +98,11 @@ final class DatasetSection {
         exclude,
         section.text("archive"),
         section.flag("envelope", true),
-        Optional.empty());
+        Optional.empty(),
+        section
+            .find("statistics")
+            .map(setting -> StatisticsSettings.read(setting, columns.values(), this::column))
+            .orElseGet(() -> StatisticsSettings.of(columns.values())));
   }
 
   private void readColumns(Setting setting) {

@@ -78,6 +78,19 @@ CREATE TABLE deliveries (
 );
 CREATE INDEX deliveries_by_identity ON deliveries (dataset, identity);
 
+-- One row for each measured column of a loaded delivery.
+CREATE TABLE statistics (
+  dataset text,
+  delivery_id bigint,
+  -- The column's place in the dataset's definition, from 0.
+  field integer,
+  figures jsonb NOT NULL,
+  -- What the figures came from, kept while a replay may add rejected rows to them.
+  summary bytea,
+  PRIMARY KEY (dataset, delivery_id, field),
+  FOREIGN KEY (dataset, delivery_id) REFERENCES deliveries ON DELETE CASCADE
+);
+
 CREATE TABLE rejects (
   dataset text NOT NULL,
   delivery text NOT NULL,
@@ -128,6 +141,8 @@ CREATE TABLE marts (
   inputs text[] NOT NULL,
   -- The relations from whose signed changes it is maintained.
   follows text[] NOT NULL DEFAULT '{}',
+  -- Beyond so many of those it is recomputed. 0 while its rows or its state lag behind its inputs.
+  capacity bigint NOT NULL DEFAULT 0,
   -- What else the query reads and yields.
   analysis jsonb NOT NULL,
   -- A digest of the tables and views that the analysis rests on.
