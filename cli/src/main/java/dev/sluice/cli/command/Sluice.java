@@ -1,5 +1,7 @@
 package dev.sluice.cli.command;
 
+import dev.sluice.ingest.dido.DidoConfig;
+
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.LedgerSchema;
@@ -42,7 +44,7 @@ import picocli.CommandLine.ScopeType;
       RecoverCommand.class,
       DropCommand.class,
       ServeCommand.class,
-      StatsCommand.class
+      StatsCommand.class, DidoCommand.class
     })
 public final class Sluice {
   static final int DONE = 0;
@@ -93,11 +95,13 @@ public final class Sluice {
     }
   }
 
-  Project project() {
-    return ProjectFolder.read(directory.toAbsolutePath().normalize(), environment);
-  }
+  Path directory() { return directory.toAbsolutePath().normalize(); }
 
-  Workshop workshop(Project project) {
+Project project() {
+return DidoConfig.governs(directory()) ? new DidoConfig(directory(), environment).imported() : ProjectFolder.read(directory(), environment);
+}
+
+Workshop workshop(Project project) {
     return new Workshop(project, terminal, new SimpleMeterRegistry());
   }
 

@@ -16,11 +16,8 @@ import java.util.stream.Stream;
 /** Prints the statistics of each column, one line for each delivery, and then the frequencies. */
 public record StatisticsReport(Terminal terminal, List<Profile> profiles) {
   private static final int CELL_CHARS = 40;
-  private static final MathContext DIGITS = new MathContext(10);
-  private static final List<String> FIGURES =
-      List.of("count", "missing", "distinct", "min", "max", "mean", "stddev", "median");
-
-  public void print() {
+  
+public void print() {
     List<String> columns =
         profiles.stream()
             .flatMap(profile -> profile.columns().keySet().stream())
@@ -46,30 +43,16 @@ public record StatisticsReport(Terminal terminal, List<Profile> profiles) {
         }
       }
     }
-    print(List.of("column", "of"), FIGURES, lines);
+    print(List.of("column", "of"), ColumnStatistics.CELLS, lines);
     if (estimates) {
       terminal.say("~ marks an estimate");
     }
   }
 
   private static List<String> line(String column, String name, ColumnStatistics figures) {
-    return List.of(
-        column,
-        name,
-        whole(figures.count()),
-        whole(figures.missing()),
-        (figures.distinctEstimated() ? "~" : "") + whole(figures.distinct()),
-        figures.min().orElse(""),
-        figures.max().orElse(""),
-        figures.mean().map(StatisticsReport::decimal).orElse(""),
-        figures.standardDeviation().map(StatisticsReport::decimal).orElse(""),
-        figures
-            .median()
-            .map(median -> (figures.medianEstimated() ? "~" : "") + decimal(median))
-            .orElse(""));
-  }
+    return Stream.concat(Stream.of(column, name), figures.cells().stream()).toList(); }
 
-  /** A value's count is blank for a delivery that has too many values to list. */
+/** A value's count is blank for a delivery that has too many values to list. */
   private Stream<List<String>> frequencies(String column) {
     Map<String, List<String>> lines = new LinkedHashMap<>();
     List<List<ColumnStatistics.Frequency>> lists =
@@ -88,7 +71,7 @@ public record StatisticsReport(Terminal terminal, List<Profile> profiles) {
         if (line.size() == 2) {
           lists.forEach(list -> line.add(list.isEmpty() ? "" : "0"));
         }
-        line.set(2 + i, whole(frequency.count()));
+        line.set(2 + i, String.format(Locale.ROOT, "%,d", frequency.count()));
       }
     }
     return lines.values().stream();
@@ -105,12 +88,4 @@ public record StatisticsReport(Terminal terminal, List<Profile> profiles) {
     table.end();
   }
 
-  private static String whole(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
-  }
-
-  private static String decimal(double number) {
-    BigDecimal rounded = BigDecimal.valueOf(number).round(DIGITS).stripTrailingZeros();
-    return Math.abs(rounded.scale()) > 15 ? rounded.toString() : rounded.toPlainString();
-  }
 }

@@ -48,24 +48,33 @@ public record Column(
         optional,
         track,
         was,
-        new Cleaning(false, cleaning.rename(), cleaning.rewrite()),
-        rules);
-  }
+        new Cleaning(false, cleaning.rename(), cleaning.rewrite(), cleaning.chain()), rules); }
+
+/** Returns the column without the rules that only warn. */
+public Column withoutWarnings() {
+ Rules strict = new Rules(rules.alwaysRequired(), Optional.empty(), Optional.empty(), List.of(), Optional.empty(), false);
+ return rules.warn() ? new Column(name, type, from, format, optional, track, was, cleaning, strict) : this;
+}
 
   /**
    * What happens to a cell before it is given its type.
    *
    * @param rename whole cells and what replaces them
    * @param rewrite regular expressions and their replacements, applied in order
+   * @param chain false if a rewrite applies only where it matches the cell as it was before any
    */
-  public record Cleaning(boolean strip, Map<String, String> rename, Map<String, String> rewrite) {
+  public record Cleaning(boolean strip, Map<String, String> rename, Map<String, String> rewrite, boolean chain) {
     public static final Cleaning DEFAULT = new Cleaning(true, Map.of(), Map.of());
+
+public Cleaning(boolean strip, Map<String, String> rename, Map<String, String> rewrite) { this(strip, rename, rewrite, true); }
   }
 
   /**
    * What a value must satisfy. Bounds and values are spelled as values of the column's type.
    *
    * @param warn whether a row that breaks a rule loads all the same
+   * @param alwaysRequired whether a missing value rejects its row even so
+   * @param separator divides a cell that may hold several of the values
    */
   public record Rules(
       boolean required,
@@ -73,8 +82,11 @@ public record Column(
       Optional<String> max,
       List<String> values,
       Optional<String> pattern,
-      boolean warn) {
+      boolean warn, boolean alwaysRequired, Optional<String> separator) {
     public static final Rules NONE =
         new Rules(false, Optional.empty(), Optional.empty(), List.of(), Optional.empty(), false);
+
+public Rules(boolean required, Optional<String> min, Optional<String> max, List<String> values, Optional<String> pattern, boolean warn) {
+this(required, min, max, values, pattern, warn, false, Optional.empty()); }
   }
 }

@@ -15,12 +15,7 @@ final class ColumnSection {
           "required",
           "min",
           "max",
-          "values",
-          "pattern",
-          "warn",
-          "strip",
-          "rename",
-          "rewrite",
+          "values", "separator", "pattern", "warn", "strip", "rename", "rewrite", "chain",
           "track",
           "was",
           "optional");
@@ -61,7 +56,7 @@ final class ColumnSection {
       boolean strip,
       ZoneId zone) {
     Section section = new Section(setting, KEYS, List.of());
-    Column column =
+    boolean alwaysRequired = section.text("required").filter("always"::equalsIgnoreCase).isPresent(); Column column =
         new Column(
             name,
             type,
@@ -73,14 +68,14 @@ final class ColumnSection {
             new Column.Cleaning(
                 section.flag("strip", strip),
                 section.textEntries("rename"),
-                section.textEntries("rewrite")),
+                section.textEntries("rewrite"), section.flag("chain", true)),
             new Column.Rules(
-                section.flag("required", false),
+                alwaysRequired || section.flag("required", false),
                 section.text("min"),
                 section.text("max"),
                 section.texts("values"),
                 section.text("pattern"),
-                section.flag("warn", false)));
+                section.flag("warn", false), alwaysRequired, section.text("separator")));
     return setting.locate(
         () -> {
           Normalizer.validate(column, zone);

@@ -90,4 +90,7 @@ public record Dataset(
         source,
         statistics);
   }
+
+/** Returns the dataset as it is for a file whose rows have no instruction. */
+public Dataset withoutInstruction() { return new Dataset(name, mode, key, columns, Optional.empty(), Map.of(), time, snapshots, partitionBy, read, deliveries, exclude, archive, envelope, source, statistics); }
 }

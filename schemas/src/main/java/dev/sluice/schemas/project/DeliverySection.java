@@ -1,5 +1,7 @@
 package dev.sluice.schemas.project;
 
+import java.util.function.Function;
+
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -16,7 +18,7 @@ import java.util.stream.Stream;
 final class DeliverySection {
   private static final List<String> KEYS =
       Stream.concat(
-              PlaceSection.KEYS.stream(), Stream.of("period", "replace", "read", "poll", "settle"))
+              PlaceSection.KEYS.stream(), Stream.of("period", "valid_from", "replace", "read", "poll", "settle"))
           .toList();
   private static final Pattern LENGTH =
       Pattern.compile("([1-9]\\d{0,5}) *(s|seconds?|m|min|minutes?|h|hours?|d|days?)");
@@ -57,7 +59,7 @@ final class DeliverySection {
     DeliveryEntry.Watch usual = DeliveryEntry.Watch.of(place);
     return new DeliveryEntry(
         place,
-        period.map(setting -> setting.as(text -> Periods.parse(text, zone))),
+        period(section, zone),
         section.flag("replace", false),
         section.find("read").map(read -> ReadSection.read(read, inherited)).orElse(inherited),
         new DeliveryEntry.Watch(
@@ -65,7 +67,15 @@ final class DeliverySection {
             section.find("settle").map(DeliverySection::length).orElse(usual.settle())));
   }
 
-  private static Optional<FilePattern> pattern(Place place) {
+  private static Optional<Period> period(Section section, ZoneId zone) {
+Function<Setting, Period> parse = setting -> setting.as(text -> Periods.parse(text, zone));
+Optional<Period> start = section.find("valid_from").map(parse);
+if (start.isEmpty()) { return section.find("period").map(parse); }
+Period period = parse.apply(section.require("period"));
+return Optional.of(new Period(period.name(), period.identity(), start.get().startMicros()));
+}
+
+private static Optional<FilePattern> pattern(Place place) {
     return place instanceof Place.Files files && files.kind() != Place.Files.Kind.WEB
         ? Optional.of(new FilePattern(files.file()))
         : Optional.empty();

@@ -45,7 +45,11 @@ public final class ProjectFolder {
       throw new ConfigurationException(
           "Cannot find %s; name the project's folder with -p".formatted(file.toAbsolutePath()));
     }
-    Section root = new Section(Setting.parse(file, text(file), environment), KEYS, List.of());
+    return read(directory, file, text(file), environment); }
+
+/** The same, with other text in the place of {@code sluice.yaml}. Messages name the given file. */
+public static Project read(Path directory, Path file, String yaml, Map<String, String> environment) {
+Section root = new Section(Setting.parse(file, yaml, environment), KEYS, List.of());
     String name = root.require("name").as(NameRules::project);
     ZoneId zone = root.find("time_zone").map(ProjectFolder::zone).orElse(ZoneId.of("UTC"));
     List<SourceSettings> sources = new ArrayList<>();
@@ -183,7 +187,7 @@ public final class ProjectFolder {
     return new MartQuery(name, sql);
   }
 
-  private static String text(Path file) {
+  public static String text(Path file) {
     try {
       return Files.readString(file).replaceFirst("^\uFEFF", "");
     } catch (CharacterCodingException e) {

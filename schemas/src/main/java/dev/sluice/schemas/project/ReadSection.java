@@ -29,8 +29,7 @@ final class ReadSection {
           "sheet",
           "member",
           "crs",
-          "select",
-          "max_rows",
+          "select", "skip", "pad", "instruction", "warnings", "max_rows",
           "max_expansion",
           "max_errors",
           "max_deletes");
@@ -62,7 +61,8 @@ final class ReadSection {
           read.member = section.text("member").or(base::member);
           read.crs = section.find("crs").map(ReadSection::crs).or(base::crs);
           read.select = section.find("select").map(ReadSection::select).orElse(base.select());
-          read.maxRows = count(section, "max_rows", 1).or(base::maxRows);
+          read.skip = section.find("skip").map(ReadSection::select).orElse(base.skip());
+read.pad = section.flag("pad", base.pad()); read.instruction = section.flag("instruction", base.instruction()); read.warnings = section.flag("warnings", base.warnings()); read.maxRows = count(section, "max_rows", 1).or(base::maxRows);
           read.maxExpansion = count(section, "max_expansion", 1).orElse(base.maxExpansion());
           read.maxErrors = count(section, "max_errors", 0).orElse(base.maxErrors());
           read.maxDeletes =
@@ -93,7 +93,7 @@ final class ReadSection {
             (field, values) -> {
               if (values.isBlank() || values.items().isEmpty()) {
                 throw values.error(
-                    "No row could be selected; list the values to keep, or remove the key");
+                    "No row could be selected; list the values, or remove the key");
               }
               select.put(field, values.texts());
             });

@@ -23,6 +23,10 @@ import java.util.function.Consumer;
  * @param select fields, each with the values that a row must have one of
  * @param maxRows after how many rows reading stops
  * @param maxExpansion how many times its packed size a large file may take when unpacked
+ * @param warnings false to leave the rules that only warn unchecked
+ * @param instruction false if the rows have no instruction, and are all upserts
+ * @param pad whether a CSV row may lack its last fields
+ * @param skip fields, each with the values that filter a row out
  */
 public record ReadSettings(
     Optional<Format> format,
@@ -42,7 +46,7 @@ public record ReadSettings(
     Optional<Long> maxRows,
     long maxExpansion,
     long maxErrors,
-    DeleteLimit maxDeletes) {
+    DeleteLimit maxDeletes, boolean warnings, boolean instruction, boolean pad, Map<String, List<String>> skip) {
 
   public static final ReadSettings DEFAULT = new Draft().settings();
 
@@ -79,7 +83,7 @@ public record ReadSettings(
     public Optional<Long> maxRows = Optional.empty();
     public long maxExpansion = 200;
     public long maxErrors;
-    public DeleteLimit maxDeletes = DeleteLimit.DEFAULT;
+    public DeleteLimit maxDeletes = DeleteLimit.DEFAULT; public boolean warnings = true; public boolean instruction = true; public boolean pad; public Map<String, List<String>> skip = Map.of();
 
     private ReadSettings settings() {
       return new ReadSettings(
@@ -99,8 +103,7 @@ public record ReadSettings(
           select,
           maxRows,
           maxExpansion,
-          maxErrors,
-          maxDeletes);
+          maxErrors, maxDeletes, warnings, instruction, pad, skip);
     }
   }
 
@@ -119,7 +122,7 @@ public record ReadSettings(
     draft.pattern = pattern;
     draft.sheet = sheet;
     draft.member = member;
-    draft.crs = crs;
+    draft.crs = crs; draft.pad = pad;
     changes.accept(draft);
     return draft.settings();
   }
@@ -139,7 +142,7 @@ public record ReadSettings(
     draft.maxRows = maxRows;
     draft.maxExpansion = maxExpansion;
     draft.maxErrors = maxErrors;
-    draft.maxDeletes = maxDeletes;
+    draft.maxDeletes = maxDeletes; draft.warnings = warnings; draft.instruction = instruction; draft.skip = skip;
     return draft;
   }
 }

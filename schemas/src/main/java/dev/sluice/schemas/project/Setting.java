@@ -28,7 +28,7 @@ import org.yaml.snakeyaml.nodes.Tag;
  * A value in {@code sluice.yaml} that knows its place. Scalars are the text that was written, never
  * what YAML would make of it.
  */
-final class Setting {
+public final class Setting {
   private static final Pattern VARIABLE = Pattern.compile("\\$(\\$?)\\{([^}]*)}");
   private static final int MAX_ALIASES = 10_000;
   private static final int MAX_MERGE_DEPTH = 8;
@@ -36,7 +36,7 @@ final class Setting {
   /** A map without entries. */
   static final Setting EMPTY = parse(Path.of("sluice.yaml"), "{}", Map.of());
 
-  private record Document(Path file, Map<String, String> environment) {}
+  private record Document(Path file, Map<String, String> environment, boolean foreign) {}
 
   private final Document document;
   private final String path;
@@ -51,7 +51,12 @@ final class Setting {
   }
 
   /** Returns the whole document. */
-  static Setting parse(Path file, String yaml, Map<String, String> environment) {
+  static Setting parse(Path file, String yaml, Map<String, String> environment) { return parse(new Document(file, environment, false), yaml); }
+
+/** Reads another program's YAML: it has no variables, and of two equal keys the last counts. */
+public static Setting foreign(Path file) { return parse(new Document(file, Map.of(), true), ProjectFolder.text(file)); }
+
+private static Setting parse(Document document, String yaml) { Path file = document.file();
     LoaderOptions options = new LoaderOptions();
     options.setMaxAliasesForCollections(MAX_ALIASES);
     Node root;
@@ -69,26 +74,26 @@ final class Setting {
     } catch (YAMLException e) {
       throw new ConfigurationException(file + ": Cannot read the YAML: " + e.getMessage());
     }
-    if (root == null) {
+    if (root == null && document.foreign()) { return parse(document, "{}"); } if (root == null) {
       throw new ConfigurationException(file + ": The file is empty; it needs a name and datasets");
     }
-    return new Setting(new Document(file, environment), "", root, root);
+    return new Setting(document, "", root, root);
   }
 
-  boolean isMap() {
+  public boolean isMap() {
     return node instanceof MappingNode;
   }
 
   /** Returns whether nothing at all follows the key. */
-  boolean isBlank() {
+  public boolean isBlank() {
     return node instanceof ScalarNode scalar
-        && scalar.getValue().isEmpty()
+        && (scalar.getValue().isEmpty() || document.foreign())
         && scalar.getTag().equals(Tag.NULL)
         && scalar.getAnchor() == null;
   }
 
   /** Returns the value with its environment variables filled in. */
-  String text() {
+  public String text() { if (document.foreign()) { return written(); }
     return VARIABLE
         .matcher(written())
         .replaceAll(
@@ -105,7 +110,7 @@ final class Setting {
     return text;
   }
 
-  boolean flag() {
+  public boolean flag() {
     return switch (text().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;
       case "false", "no", "off" -> false;
@@ -113,7 +118,7 @@ final class Setting {
     };
   }
 
-  long number(long min, long max) {
+  public long number(long min, long max) {
     String digits = text().replace("_", "");
     if (digits.matches("\\d{1,18}")
         && Long.parseLong(digits) >= min
@@ -138,21 +143,21 @@ final class Setting {
   }
 
   /** Returns the items of a list. Any other value is a list of one. */
-  List<Setting> items() {
+  public List<Setting> items() {
     if (node instanceof SequenceNode list) {
       return list.getValue().stream().map(item -> new Setting(document, path, item, item)).toList();
     }
     return List.of(this);
   }
 
-  List<String> texts() {
+  public List<String> texts() {
     return items().stream().map(Setting::text).toList();
   }
 
   /**
    * Returns the entries of a map in the order written, and then those merged in with {@code <<}.
    */
-  Map<String, Setting> entries() {
+  public Map<String, Setting> entries() {
     return entries(0);
   }
 
@@ -163,7 +168,7 @@ final class Setting {
   }
 
   /** Runs a check that knows nothing of the file, and gives its failure this value's place. */
-  <T> T locate(Supplier<T> check) {
+  public <T> T locate(Supplier<T> check) {
     try {
       return check.get();
     } catch (ConfigurationException e) {
@@ -172,7 +177,7 @@ final class Setting {
   }
 
   /** Converts the value. A failure shows it as written, since a variable may hold a secret. */
-  <T> T as(Function<String, T> converter) {
+  public <T> T as(Function<String, T> converter) {
     String text = nonEmptyText();
     try {
       return converter.apply(text);
@@ -181,7 +186,7 @@ final class Setting {
     }
   }
 
-  ConfigurationException invalid(String mend) {
+  public ConfigurationException invalid(String mend) {
     return error("Cannot use '" + written() + "': " + mend);
   }
 
@@ -189,12 +194,13 @@ final class Setting {
     return error(what + " is not supported by this release of Sluice");
   }
 
-  ConfigurationException error(String message) {
-    return new ConfigurationException(
-        document.file() + ", line " + line + (path.isEmpty() ? "" : ", " + path) + ": " + message);
-  }
+  public ConfigurationException error(String message) {
+    return new ConfigurationException(describe(message)); }
 
-  private Map<String, Setting> entries(int mergeDepth) {
+/** Puts the value's place in front of a message. */
+public String describe(String message) { return document.file() + ", line " + line + (path.isEmpty() ? "" : ", " + path) + ": " + message; }
+
+private Map<String, Setting> entries(int mergeDepth) {
     if (!(node instanceof MappingNode map)) {
       throw error("Expected a map here, written as 'key: value' with a space after the colon");
     }
@@ -214,7 +220,7 @@ final class Setting {
           new Setting(
               document, path.isEmpty() ? key : path + "." + key, keyNode, entry.getValueNode());
       Setting earlier = entries.put(key, value);
-      if (earlier != null) {
+      if (earlier != null && !document.foreign()) {
         throw value.error(
             "The key is already given on line " + earlier.line + "; remove one of them");
       }

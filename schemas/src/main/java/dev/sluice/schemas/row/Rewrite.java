@@ -45,7 +45,9 @@ final class Rewrite {
     texts.add(text.toString());
   }
 
-  String apply(String value) {
+  boolean matches(String value) { return pattern.matcher(value).find(); }
+
+String apply(String value) {
     Matcher matcher = pattern.matcher(value);
     StringBuilder result = new StringBuilder();
     int copied = 0;

@@ -78,6 +78,19 @@ CREATE TABLE deliveries (
 );
 CREATE INDEX deliveries_by_identity ON deliveries (dataset, identity);
 
+-- What a DiDo project says about a delivery, for its `levering` view.
+CREATE TABLE dido_deliveries (
+  dataset text REFERENCES datasets ON DELETE CASCADE,
+  delivery text,
+  received_on date,
+  created_by text NOT NULL,
+  config_file text NOT NULL,
+  has_header boolean NOT NULL,
+  checked boolean NOT NULL,
+  mutates boolean NOT NULL,
+  PRIMARY KEY (dataset, delivery)
+);
+
 -- One row for each measured column of a loaded delivery.
 CREATE TABLE statistics (
   dataset text,
