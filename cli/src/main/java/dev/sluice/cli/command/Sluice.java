@@ -42,6 +42,8 @@ import picocli.CommandLine.ScopeType;
       RecoverCommand.class,
       DropCommand.class,
       ServeCommand.class,
+      TapPostgresCommand.class,
+      TargetCsvCommand.class,
       StatsCommand.class
     })
 public final class Sluice {
@@ -58,7 +60,7 @@ public final class Sluice {
       paramLabel = "DIR",
       scope = ScopeType.INHERIT,
       description = "The project folder (default: the current one).")
-  private Path directory = Path.of("");
+  Path directory = Path.of("");
 
   @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show logs and stack traces.")
   private boolean debug;
