@@ -1,19 +1,19 @@
 package dev.sluice.cli.singer;
 
-import dev.sluice.catalog.Database;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Session;
-import dev.sluice.ingest.SharedData;
-import dev.sluice.ingest.singer.protocol.SingerJson;
-import java.util.stream.Stream;
 import dev.sluice.cli.TestProject;
 import dev.sluice.embedded.TestServices;
+import dev.sluice.ingest.SharedData;
+import dev.sluice.ingest.singer.protocol.SingerJson;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A database of its own on the shared Postgres, and {@code tap-postgres} set up to read it. */
 final class TapSource implements AutoCloseable {
@@ -32,7 +32,8 @@ final class TapSource implements AutoCloseable {
     try (Session admin = project.database().connect()) {
       admin.execute("CREATE DATABASE " + database);
     }
-    session = new Database(SERVER.resolve("/" + database).toString(), "public", ZoneOffset.UTC).connect();
+    session =
+        new Database(SERVER.resolve("/" + database).toString(), "public", ZoneOffset.UTC).connect();
     config =
         SingerJson.object()
             .put("host", SERVER.getHost())
@@ -49,14 +50,19 @@ final class TapSource implements AutoCloseable {
   }
 
   JsonNode discover() {
-    return SingerJson.tree(project.sluice("tap-postgres", "-c", configFile(), "--discover").expect(0).out());
+    return SingerJson.tree(
+        project.sluice("tap-postgres", "-c", configFile(), "--discover").expect(0).out());
   }
 
   /** Writes a catalog with every table selected. */
   TapSource select(String method, String replicationKey) {
     JsonNode catalog = discover();
     for (JsonNode stream : catalog.get("streams")) {
-      stream.withObject("/metadata/0/metadata").put("selected", true).put("replication-method", method).put("replication-key", replicationKey);
+      stream
+          .withObject("/metadata/0/metadata")
+          .put("selected", true)
+          .put("replication-method", method)
+          .put("replication-key", replicationKey);
     }
     project.write("catalog.json", catalog.toString());
     return this;
@@ -64,12 +70,20 @@ final class TapSource implements AutoCloseable {
 
   /** Returns the arguments of a sync, without the state. */
   List<String> arguments() {
-    return List.of("tap-postgres", "--config", configFile(), "--properties", project.directory.resolve("catalog.json").toString());
+    return List.of(
+        "tap-postgres",
+        "--config",
+        configFile(),
+        "--properties",
+        project.directory.resolve("catalog.json").toString());
   }
 
   TestProject.Result run(String state) {
     return project.sluice(
-        Stream.concat(arguments().stream(), Stream.of("--state", project.write("state.json", state).toString())).toArray(String[]::new));
+        Stream.concat(
+                arguments().stream(),
+                Stream.of("--state", project.write("state.json", state).toString()))
+            .toArray(String[]::new));
   }
 
   String sync(String state) {
@@ -77,11 +91,17 @@ final class TapSource implements AutoCloseable {
   }
 
   static List<JsonNode> messages(String output, String type) {
-    return output.lines().map(SingerJson::tree).filter(message -> message.get("type").asText().equals(type)).toList();
+    return output
+        .lines()
+        .map(SingerJson::tree)
+        .filter(message -> message.get("type").asText().equals(type))
+        .toList();
   }
 
   static List<String> records(String output) {
-    return messages(output, "RECORD").stream().map(message -> message.get("record").toString()).toList();
+    return messages(output, "RECORD").stream()
+        .map(message -> message.get("record").toString())
+        .toList();
   }
 
   static String lastState(String output) {

@@ -1,22 +1,23 @@
 package dev.sluice.ingest.singer.csv;
 
-import java.io.ByteArrayInputStream;
-import dev.sluice.ingest.singer.protocol.Config;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.time.LocalDateTime;
-import dev.sluice.ingest.singer.protocol.MessageReader;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.sluice.ingest.SharedData;
-import dev.sluice.ingest.singer.protocol.SingerJson;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.ingest.SharedData;
+import dev.sluice.ingest.singer.protocol.Config;
+import dev.sluice.ingest.singer.protocol.MessageReader;
+import dev.sluice.ingest.singer.protocol.SingerJson;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CsvTargetTest {
   private static final String STARTED = "-20270104T212642.csv";
@@ -27,12 +28,14 @@ class CsvTargetTest {
   void writesTheSameBytesAsTheOriginalForNorthwind() throws IOException {
     Path captured = SharedData.path("northwind/captured");
 
-    Optional<String> state = write(SingerJson.object(), Files.readString(captured.resolve("full_table.singer")));
+    Optional<String> state =
+        write(SingerJson.object(), Files.readString(captured.resolve("full_table.singer")));
 
     assertThat(state).get().asString().endsWith("\"currently_syncing\": null}");
     assertThat(names(folder)).hasSize(12).isEqualTo(names(captured.resolve("csv")));
     for (String name : names(folder)) {
-      assertThat(folder.resolve(name)).hasSameBinaryContentAs(captured.resolve("csv").resolve(name));
+      assertThat(folder.resolve(name))
+          .hasSameBinaryContentAs(captured.resolve("csv").resolve(name));
     }
   }
 
@@ -52,7 +55,8 @@ class CsvTargetTest {
     assertThat(state).contains("{\"n\": 1}");
     assertThat(names(folder)).containsExactly(".._s" + STARTED);
     assertThat(Files.readString(folder.resolve(".._s" + STARTED)))
-        .isEqualTo("b,a,o__x,o__x__1,list\r\n1.10,,,,\r\n2,\"two\nlines\",True,,\r\n,,,other,\"[\"\"it's\"\", None, {'k': False}]\"\r\n");
+        .isEqualTo(
+            "b,a,o__x,o__x__1,list\r\n1.10,,,,\r\n2,\"two\nlines\",True,,\r\n,,,other,\"[\"\"it's\"\", None, {'k': False}]\"\r\n");
   }
 
   @Test
@@ -66,15 +70,25 @@ class CsvTargetTest {
         """;
 
     assertThat(write(SingerJson.object(), input)).isEmpty();
-    write(SingerJson.object().put("delimiter", ";").put("quotechar", "|").put("escape_formulas", true), input);
+    write(
+        SingerJson.object()
+            .put("delimiter", ";")
+            .put("quotechar", "|")
+            .put("escape_formulas", true),
+        input);
 
-    assertThat(Files.readString(folder.resolve("s" + STARTED))).isEqualTo("a\r\n=1;2\r\n\"\"\r\n-1\r\n");
-    assertThat(Files.readString(folder.resolve("s__1" + STARTED))).isEqualTo("a\r\n|'=1;2|\r\n||\r\n-1\r\n");
+    assertThat(Files.readString(folder.resolve("s" + STARTED)))
+        .isEqualTo("a\r\n=1;2\r\n\"\"\r\n-1\r\n");
+    assertThat(Files.readString(folder.resolve("s__1" + STARTED)))
+        .isEqualTo("a\r\n|'=1;2|\r\n||\r\n-1\r\n");
   }
 
   private Optional<String> write(ObjectNode config, String input) {
-    try (MessageReader messages = new MessageReader("stdin", new ByteArrayInputStream(input.getBytes(UTF_8)), note -> {})) {
-      return new CsvTarget(new Config("c.json", config.put("destination_path", folder.toString())), LocalDateTime.parse("2027-01-04T21:26:42"))
+    try (MessageReader messages =
+        new MessageReader("stdin", new ByteArrayInputStream(input.getBytes(UTF_8)), note -> {})) {
+      return new CsvTarget(
+              new Config("c.json", config.put("destination_path", folder.toString())),
+              LocalDateTime.parse("2027-01-04T21:26:42"))
           .write(messages);
     }
   }

@@ -1,42 +1,53 @@
 package dev.sluice.ingest.singer.protocol;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.schemas.error.RefusedException;
 import java.io.ByteArrayInputStream;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.sluice.schemas.error.RefusedException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.joining;
-
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class MessageReaderTest {
-  private static final String SCHEMA = "{'type': 'SCHEMA', 'stream': 's', 'schema': {'properties': {}}}\n";
+  private static final String SCHEMA =
+      "{'type': 'SCHEMA', 'stream': 's', 'schema': {'properties': {}}}\n";
 
   private final List<String> notes = new ArrayList<>();
 
   @Test
   void readsFieldsInAnyOrderAndKeepsEveryDigit() {
-    assertThat(read(SCHEMA + """
+    assertThat(
+            read(
+                SCHEMA
+                    + """
 
         {'record': {'n': 12345678901234567890.1234567890, 'é': {'a': [1.50, 'é']}, 'x': NaN}, 'stream': 's', 'type': 'record'}\r
         {'value': {'at': 0.10}, 'type': 'STATE'}"""))
-        .containsExactly("s []", "{'n': 12345678901234567890.1234567890, 'é': {'a': [1.50, 'é']}, 'x': NaN}", "{'at': 0.10}");
+        .containsExactly(
+            "s []",
+            "{'n': 12345678901234567890.1234567890, 'é': {'a': [1.50, 'é']}, 'x': NaN}",
+            "{'at': 0.10}");
   }
 
   @Test
   void passesOverEmptyStatesAndUnknownTypes() {
-    assertThat(read("{'type': 'STATE', 'value': { }}\n{'type': 'STATE', 'value': null}\n{'type': 'PING'}\n{'type': 'PING'}")).isEmpty();
+    assertThat(
+            read(
+                "{'type': 'STATE', 'value': { }}\n{'type': 'STATE', 'value': null}\n{'type': 'PING'}\n{'type': 'PING'}"))
+        .isEmpty();
     assertThat(notes).containsExactly("Messages of the unknown type 'PING' are ignored");
   }
 
@@ -44,8 +55,13 @@ class MessageReaderTest {
   void readsLinesOfAnyLengthAcrossBuffers() {
     Random random = new Random(7);
     List<String> records =
-        IntStream.range(0, 40).mapToObj(i -> "{'a': ['" + "x".repeat(random.nextInt(1 << (i % 20))) + "']}").toList();
-    String input = records.stream().map(record -> "{'type': 'RECORD', 'stream': 's', 'record': " + record + "}\n").collect(joining());
+        IntStream.range(0, 40)
+            .mapToObj(i -> "{'a': ['" + "x".repeat(random.nextInt(1 << (i % 20))) + "']}")
+            .toList();
+    String input =
+        records.stream()
+            .map(record -> "{'type': 'RECORD', 'stream': 's', 'record': " + record + "}\n")
+            .collect(joining());
 
     assertThat(read(SCHEMA + input).subList(1, 41)).isEqualTo(records);
   }
@@ -58,8 +74,10 @@ class MessageReaderTest {
             "{'type': 'STATE'} {}", "is not one JSON object",
             "{'type': 'RECORD', 'stream': 't', 'record': {}}", "stream 't' comes before its SCHEMA",
             "{'type': 'RECORD', 'stream': 's', 'record': [1]}", "lacks an object under 'record'",
-            "{'type': 'ACTIVATE_VERSION', 'stream': 's', 'version': 1.5}", "the version '1.5' is not a whole number",
-            "{'type': 'BATCH', 'stream': 's', 'encoding': {'format': 'parquet'}, 'manifest': []}", "to the format jsonl",
+            "{'type': 'ACTIVATE_VERSION', 'stream': 's', 'version': 1.5}",
+                "the version '1.5' is not a whole number",
+            "{'type': 'BATCH', 'stream': 's', 'encoding': {'format': 'parquet'}, 'manifest': []}",
+                "to the format jsonl",
             "{'stream': 's'}", "lacks a 'type'")
         .forEach(
             (line, reason) ->
@@ -85,18 +103,34 @@ class MessageReaderTest {
 
   @Test
   void endsOnReferencesThatMultiplyOrRecur() {
-    String fields = IntStream.range(0, 9).mapToObj(i -> "'f" + i + "': {'$ref': '#/d/NEXT'}").collect(joining(","));
+    String fields =
+        IntStream.range(0, 9)
+            .mapToObj(i -> "'f" + i + "': {'$ref': '#/d/NEXT'}")
+            .collect(joining(","));
     String levels =
-        IntStream.range(0, 30).mapToObj(i -> "'l" + i + "': {'properties': {" + fields.replace("NEXT", "l" + (i + 1) % 30) + "}}").collect(joining(","));
+        IntStream.range(0, 30)
+            .mapToObj(
+                i ->
+                    "'l"
+                        + i
+                        + "': {'properties': {"
+                        + fields.replace("NEXT", "l" + (i + 1) % 30)
+                        + "}}")
+            .collect(joining(","));
 
-    Shape shape = Shape.of(SingerJson.tree(("{'$ref': '#/d/l0', 'd': {" + levels + "}}").replace('\'', '"')));
+    Shape shape =
+        Shape.of(SingerJson.tree(("{'$ref': '#/d/l0', 'd': {" + levels + "}}").replace('\'', '"')));
 
     assertThat(shape.properties()).hasSize(9);
   }
 
   private List<String> read(String input) {
     List<String> seen = new ArrayList<>();
-    try (MessageReader reader = new MessageReader("stdin", new ByteArrayInputStream(input.replace('\'', '"').getBytes(UTF_8)), notes::add)) {
+    try (MessageReader reader =
+        new MessageReader(
+            "stdin",
+            new ByteArrayInputStream(input.replace('\'', '"').getBytes(UTF_8)),
+            notes::add)) {
       for (Optional<Message> next = reader.next(); next.isPresent(); next = reader.next()) {
         if (next.get() instanceof Message.Row row) {
           seen.add(row.members().json());
