@@ -12,7 +12,9 @@ public final class Locks {
     /** Running the topologies and the writers. */
     BUILDER,
     /** Refreshing or redefining marts. */
-    MARTS
+    MARTS,
+    /** Reading one source of streams. */
+    FEED
   }
 
   private Locks() {}
@@ -36,6 +38,14 @@ public final class Locks {
   public static boolean tryTake(Session session, Purpose purpose) {
     return session.holds(
         "SELECT pg_try_advisory_lock" + KEY, session.names().project(), purpose.name());
+  }
+
+  /** Takes one of several locks of a purpose if it is free. */
+  public static boolean tryTake(Session session, Purpose purpose, String which) {
+    return session.holds(
+        "SELECT pg_try_advisory_lock" + KEY,
+        session.names().project(),
+        purpose.name() + " " + which);
   }
 
   public static void release(Session session, Purpose purpose) {

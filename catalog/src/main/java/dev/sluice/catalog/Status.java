@@ -5,11 +5,14 @@ import static java.util.stream.Collectors.toSet;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Epochs;
+import dev.sluice.catalog.kafka.InputTopics;
 import dev.sluice.catalog.kafka.Topics;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.catalog.ledger.Deliveries;
+import dev.sluice.catalog.ledger.IgnoredFields;
 import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.catalog.ledger.Positions;
+import dev.sluice.catalog.ledger.Streams;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.project.Dataset;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
@@ -31,6 +35,7 @@ public record Status(
     Optional<String> kafka,
     Optional<Lag> lag,
     List<DatasetStatus> datasets,
+    List<StreamStatus> streams,
     List<MartStatus> marts) {
 
   /** Where the services are, unless they are embedded and not there. Passwords are left out. */
@@ -50,7 +55,16 @@ public record Status(
       int revision,
       String state,
       Optional<String> cause,
-      List<DeliveryStatus> deliveries) {}
+      List<DeliveryStatus> deliveries,
+      List<IgnoredFields.Entry> ignoredFields) {}
+
+  /**
+   * One stream of events, or one source.
+   *
+   * @param lag how many records of its topics Postgres lacks, for a dataset's events
+   */
+  public record StreamStatus(
+      String name, Optional<String> committedAt, Optional<Long> lag, Optional<String> problem) {}
 
   public record DeliveryStatus(
       long id,
@@ -74,6 +88,7 @@ public record Status(
         addresses.kafka,
         Optional.empty(),
         project.datasets().stream().map(Status::notMade).toList(),
+        List.of(),
         List.of());
   }
 
@@ -117,7 +132,41 @@ public record Status(
         addresses.kafka,
         lag,
         List.copyOf(datasets.values()),
+        streams(project, session, cluster),
         marts);
+  }
+
+  private static List<StreamStatus> streams(
+      Project project, Session session, Optional<Cluster> cluster) {
+    Map<String, StreamStatus> streams = new TreeMap<>();
+    for (Streams.Entry stream : new Streams(session).all()) {
+      if (stream.committedAt().isPresent() || stream.problem().isPresent()) {
+        streams.put(
+            stream.name(),
+            new StreamStatus(
+                stream.name(),
+                stream.committedAt().map(Instant::toString),
+                Optional.empty(),
+                stream.problem()));
+      }
+    }
+    cluster
+        .map(kafka -> new InputTopics(kafka).lags(project, session))
+        .orElse(Map.of())
+        .forEach(
+            (name, lag) -> {
+              StreamStatus known = streams.get(name);
+              if (known != null || lag > 0) {
+                streams.put(
+                    name,
+                    new StreamStatus(
+                        name,
+                        known == null ? Optional.empty() : known.committedAt,
+                        Optional.of(lag),
+                        known == null ? Optional.empty() : known.problem));
+              }
+            });
+    return List.copyOf(streams.values());
   }
 
   private static Optional<Lag> lag(Topics topics, Epoch epoch, Positions positions) {
@@ -143,7 +192,13 @@ public record Status(
 
   private static DatasetStatus notMade(Dataset dataset) {
     return new DatasetStatus(
-        dataset.name(), dataset.mode().label(), 0, "not made yet", Optional.empty(), List.of());
+        dataset.name(),
+        dataset.mode().label(),
+        0,
+        "not made yet",
+        Optional.empty(),
+        List.of(),
+        List.of());
   }
 
   private static DatasetStatus dataset(Datasets.Entry entry, Session session) {
@@ -153,7 +208,8 @@ public record Status(
         entry.definition().revision(),
         entry.parked().isPresent() ? "parked" : "ok",
         entry.parked().map(parked -> parked.describe(entry.name())),
-        new Deliveries(session).of(entry.name()).stream().map(Status::delivery).toList());
+        new Deliveries(session).of(entry.name()).stream().map(Status::delivery).toList(),
+        new IgnoredFields(session).of(entry.name()));
   }
 
   private static DeliveryStatus delivery(Deliveries.Entry entry) {

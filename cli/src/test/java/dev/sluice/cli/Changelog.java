@@ -23,6 +23,9 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  * @param live a hash of the value of each key that has one
  */
 record Changelog(long writes, Map<String, Integer> live) {
+  /** The key under which a stage notes how far it has come. */
+  private static final byte[] LAST_OFFSET = {0};
+
   static Changelog read(TestProject project, Epoch.Topic store) {
     Map<String, Object> settings =
         Map.of(
@@ -44,6 +47,9 @@ record Changelog(long writes, Map<String, Integer> live) {
       long writes = 0;
       while (partitions.stream().anyMatch(each -> consumer.position(each) < ends.get(each))) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
+          if (Arrays.equals(record.key(), LAST_OFFSET)) {
+            continue;
+          }
           String key = record.partition() + ":" + new String(record.key(), ISO_8859_1);
           if (record.value() == null) {
             live.remove(key);

@@ -34,7 +34,7 @@ record TestDataset(TestProject project, String name) {
   /** Returns every version by key and time, with the days on which it begins and ends. */
   List<String> history(String key, String columns) {
     return project.rows(
-        "SELECT %s, %s, _valid_from::date, _valid_to::date FROM %s_history ORDER BY %1$s, _valid_from"
+        "SELECT %s, %s, _valid_from::date, _valid_to::date FROM %s_history h ORDER BY %1$s, h._valid_from"
             .formatted(key, columns, name));
   }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.builder.MartBuilder;
 import dev.sluice.catalog.Database;
-import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.cli.command.Sluice;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.cli.wiring.Workshop;
@@ -157,20 +156,21 @@ public final class TestProject implements AutoCloseable {
   public TestProject serving(Duration silence) {
     PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
     SimpleMeterRegistry registry = new SimpleMeterRegistry();
-    try (Workshop workshop =
-        new Workshop(project(), new Terminal(nowhere, nowhere, false), registry)) {
-      workshop.declare();
-      Cluster cluster = new Cluster(environment.get("SLUICE_KAFKA"), Map.of());
-      running.push(cluster);
-      MartBuilder builder =
-          new MartBuilder(
-              new MartBuilder.Setup(
-                  database(), cluster, directory.resolve(".sluice/streams"), silence, registry));
-      running.push(builder);
-      workshop
-          .courier(builder::checkHealth)
-          .catchUp(project().datasets().stream().map(Dataset::name).toList());
-    }
+    Workshop workshop = new Workshop(project(), new Terminal(nowhere, nowhere, false), registry);
+    running.push(workshop);
+    workshop.declare();
+    MartBuilder builder =
+        new MartBuilder(
+            new MartBuilder.Setup(
+                database(),
+                workshop.cluster(),
+                directory.resolve(".sluice/streams"),
+                silence,
+                registry));
+    running.push(builder);
+    workshop
+        .courier(builder::checkHealth)
+        .catchUp(project().datasets().stream().map(Dataset::name).toList());
     return this;
   }
 

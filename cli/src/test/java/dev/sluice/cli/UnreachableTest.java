@@ -50,7 +50,7 @@ class UnreachableTest {
 
   @Test
   void noPartOfAMistypedAddressIsPrinted() throws InterruptedException {
-    project.environment.put("SLUICE_POSTGRES", "postgresql://app:secret?x@" + address + "/db");
+    project.environment.put("SLUICE_POSTGRES", "postgresql://app:secret?x=1@" + address + "/db");
 
     assertThat(project.spawn("status").waitFor()).isEqualTo(2);
     assertThat(project.processLog())

@@ -6,6 +6,7 @@ import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Epochs;
+import dev.sluice.catalog.ledger.EventIds;
 import dev.sluice.catalog.ledger.Receipts;
 import dev.sluice.schemas.error.SluiceException;
 import dev.sluice.schemas.error.UnreachableException;
@@ -113,7 +114,7 @@ public final class MartBuilder implements AutoCloseable {
   }
 
   private void run(Session session, Epoch epoch) {
-    new Receipts(session).prune();
+
     Optional<Throwable> failure;
     try (Pipeline pipeline = new Pipeline(setup, session, epoch)) {
       for (long tick = 1; pause(TICK) && pipeline.failure().isEmpty(); tick++) {
@@ -124,6 +125,10 @@ public final class MartBuilder implements AutoCloseable {
         ready = pipeline.isRunning();
         if (tick % TICKS_PER_PURGE == 0) {
           pipeline.purge();
+        }
+        if (tick % (10 * TICKS_PER_PURGE) == 1) {
+          new Receipts(session).prune();
+          new EventIds(session).prune();
         }
         if (tick % (10 * TICKS_PER_PURGE) == 0) {
           failures.set(0);

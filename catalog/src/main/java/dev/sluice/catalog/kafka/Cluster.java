@@ -6,6 +6,7 @@ import dev.sluice.schemas.error.UnreachableException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -13,10 +14,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The way to a Kafka cluster. */
 public final class Cluster implements AutoCloseable {
@@ -69,6 +77,51 @@ public final class Cluster implements AutoCloseable {
     return settings;
   }
 
+  /** Returns a producer whose records arrive once and in order, however large. */
+  public Producer<byte[], byte[]> producer(Duration maxBlock) {
+    Map<String, Object> required =
+        Map.of(
+            ProducerConfig.ACKS_CONFIG,
+            "all",
+            ProducerConfig.LINGER_MS_CONFIG,
+            0,
+            ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG,
+            true,
+            ProducerConfig.MAX_BLOCK_MS_CONFIG,
+            maxBlock.toMillis(),
+            ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+            MAX_RECORD_BYTES,
+            ProducerConfig.BUFFER_MEMORY_CONFIG,
+            MAX_RECORD_BYTES + (8 << 20));
+    return new KafkaProducer<>(
+        settings(required), new ByteArraySerializer(), new ByteArraySerializer());
+  }
+
+  /**
+   * Returns a consumer of committed records whose positions are kept in Postgres. It never passes
+   * over a gap.
+   */
+  public KafkaConsumer<byte[], byte[]> consumer() {
+    Map<String, Object> required =
+        Map.of(
+            ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+            "read_committed",
+            ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+            false,
+            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+            "none",
+            ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+            false,
+            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+            200,
+            ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+            5000,
+            ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
+            2 << 20);
+    return new KafkaConsumer<>(
+        settings(required), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  }
+
   /** Waits for an answer of the cluster. */
   public <T> T await(Future<T> answer) {
     try {
@@ -78,6 +131,18 @@ public final class Cluster implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new UnreachableException("Stopped waiting for Kafka", e);
+    }
+  }
+
+  /** Waits for an answer of the cluster, unless that is a failure of an expected kind. */
+  <T> Optional<T> awaitUnless(Future<T> answer, Class<? extends KafkaException> expected) {
+    try {
+      return Optional.ofNullable(await(answer));
+    } catch (SluiceException e) {
+      if (expected.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw e;
     }
   }
 

@@ -59,10 +59,6 @@ public record Epoch(
     return IntStream.range(0, count).mapToObj(i -> new TopicPartition(name(topic), i)).toList();
   }
 
-  public int track(int datasetId) {
-    return (datasetId - 1) % tracks;
-  }
-
   /** Returns where a key partition puts the changes of a track. */
   public TopicPartition changes(int track, int keyPartition) {
     return new TopicPartition(name(Topic.CHANGES), track * keyPartitions + keyPartition);

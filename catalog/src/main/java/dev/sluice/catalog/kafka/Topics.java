@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.catalog.kafka.Epoch.Topic;
 import dev.sluice.catalog.ledger.Positions;
-import dev.sluice.schemas.error.UnreachableException;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public final class Topics {
 
   /** Makes the topics and returns their ids. */
   Map<String, String> create(Epoch epoch) {
-    int replicas = Math.min(MAX_REPLICAS, cluster.await(admin.describeCluster().nodes()).size());
+    int replicas = replicas();
     List<NewTopic> topics =
         Arrays.stream(Topic.values())
             .map(
@@ -123,8 +123,11 @@ public final class Topics {
             .all());
   }
 
-  private Map<TopicPartition, Long> offsets(
-      Collection<TopicPartition> partitions, OffsetSpec spec) {
+  int replicas() {
+    return Math.min(MAX_REPLICAS, cluster.await(admin.describeCluster().nodes()).size());
+  }
+
+  Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec spec) {
     return cluster
         .await(
             admin
@@ -137,41 +140,41 @@ public final class Topics {
   }
 
   private String idOf(KafkaFuture<TopicDescription> topic) {
-    try {
-      return cluster.await(topic).topicId().toString();
-    } catch (UnreachableException e) {
-      if (e.getCause() instanceof UnknownTopicOrPartitionException) {
-        return "";
-      }
-      throw e;
-    }
+    return cluster
+        .awaitUnless(topic, UnknownTopicOrPartitionException.class)
+        .map(found -> found.topicId().toString())
+        .orElse("");
   }
 
   private static List<TopicPartition> partitions(Epoch epoch, Topic... topics) {
     return Arrays.stream(topics).flatMap(topic -> epoch.partitions(topic).stream()).toList();
   }
 
-  private static Map<String, String> settings(Topic topic, int replicas) {
+  /** Returns the settings under which records go when they are consumed, and never before. */
+  static Map<String, String> durable(int replicas) {
     return Map.of(
-        TopicConfig.CLEANUP_POLICY_CONFIG,
-        topic.changelog() ? "compact" : "delete",
-        // Records go when they are consumed, and never for their age or number.
-        TopicConfig.RETENTION_MS_CONFIG,
-        "-1",
-        TopicConfig.RETENTION_BYTES_CONFIG,
-        "-1",
-        TopicConfig.SEGMENT_BYTES_CONFIG,
-        Integer.toString(64 << 20),
-        // Staged rows are deleted by a few small records, which would never make a log dirty
-        // enough.
-        TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG,
-        Long.toString(topic == Topic.STAGING ? 60_000 : Long.MAX_VALUE),
-        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-        Integer.toString(Cluster.MAX_RECORD_BYTES),
-        TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG,
-        Integer.toString(Math.max(1, replicas - 1)),
-        // One clock, the broker's, dates all deliveries.
-        TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
-        topic == Topic.BATCHES ? "LogAppendTime" : "CreateTime");
+        TopicConfig.CLEANUP_POLICY_CONFIG, "delete",
+        TopicConfig.RETENTION_MS_CONFIG, "-1",
+        TopicConfig.RETENTION_BYTES_CONFIG, "-1",
+        TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(64 << 20),
+        TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Cluster.MAX_RECORD_BYTES),
+        TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(Math.max(1, replicas - 1)),
+        TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "CreateTime");
+  }
+
+  private static Map<String, String> settings(Topic topic, int replicas) {
+    Map<String, String> settings = new HashMap<>(durable(replicas));
+    if (topic.changelog()) {
+      settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, "compact");
+    }
+    if (topic == Topic.STAGING) {
+      // Staged rows are deleted by a few small records, which would never make a log dirty enough.
+      settings.put(TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, "60000");
+    }
+    if (topic == Topic.BATCHES) {
+      // One clock, the broker's, dates all deliveries.
+      settings.put(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
+    }
+    return settings;
   }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.catalog.ledger;
 
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.project.Definition;
@@ -33,12 +34,22 @@ public final class Datasets {
     public String name() {
       return definition.dataset();
     }
+
+    /** Returns the track of its lane. The datasets of a source share one, to commit together. */
+    public int track(Epoch epoch) {
+      return Math.floorMod(
+          definition.source().map(String::hashCode).orElse(id - 1), epoch.tracks());
+    }
   }
 
   /** A batch that Postgres refuses, and that the lane's later batches wait behind. */
   public record Parked(Optional<Delivery> delivery, String cause, UUID attempt) {
     /** Words the cause and the ways out. */
     public String describe(String dataset) {
+      if (delivery.filter(Delivery::streaming).isPresent()) {
+        return "Postgres refuses rows of %s: %s. They wait, and Sluice tries again whenever it runs"
+            .formatted(delivery.get().name(), cause);
+      }
       return "Postgres refuses %s: %s. Sluice tries again whenever it runs; `sluice %s` gives it up"
           .formatted(
               delivery.map(Delivery::name).orElse("a correction"),
@@ -129,6 +140,7 @@ public final class Datasets {
         "DELETE FROM " + session.names().meta("observations") + " WHERE dataset = ?", dataset);
     session.update(
         "DELETE FROM " + session.names().meta("rejects") + " WHERE dataset = ?", dataset);
+    new Streams(session).forget(Streams.ofEvents(dataset));
     session.update("DELETE FROM " + table + " WHERE dataset = ?", dataset);
   }
 

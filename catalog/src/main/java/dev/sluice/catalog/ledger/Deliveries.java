@@ -2,18 +2,23 @@ package dev.sluice.catalog.ledger;
 
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.batch.Counts;
+import dev.sluice.schemas.batch.Coverage;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.batch.Source;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.row.Timestamps;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** The ledger's deliveries. */
@@ -65,6 +70,63 @@ public final class Deliveries {
   public Optional<Entry> find(String dataset, long id) {
     return session.first(
         "SELECT * FROM " + table + " WHERE dataset = ? AND id = ?", Deliveries::entry, dataset, id);
+  }
+
+  /** Returns the names of a dataset's deliveries by their ids. */
+  public Map<Long, String> names(String dataset) {
+    Map<Long, String> names = new HashMap<>();
+    session
+        .query(
+            "SELECT id, delivery FROM " + table + " WHERE dataset = ?",
+            row -> Map.entry(row.getLong(1), row.getString(2)),
+            dataset)
+        .forEach(name -> names.put(name.getKey(), name.getValue()));
+    return names;
+  }
+
+  /** Returns the streams of all datasets, by dataset. */
+  public Map<String, Entry> streams() {
+    Map<String, Entry> streams = new TreeMap<>();
+    session
+        .query(
+            "SELECT * FROM " + table + " WHERE id = ?",
+            row -> Map.entry(row.getString("dataset"), entry(row)),
+            Delivery.STREAM)
+        .forEach(stream -> streams.put(stream.getKey(), stream.getValue()));
+    return streams;
+  }
+
+  /** Adds to the running counts of a dataset's stream. */
+  public void streamed(String dataset, Delivery stream, Counts counts) {
+    if (session.update(
+            """
+            UPDATE %s SET rows_read = rows_read + ?, inserted = inserted + ?, updated = updated + ?, deleted = deleted + ?,
+              unchanged = unchanged + ?, filtered = filtered + ?, rejected = rejected + ?, committed_at = clock_timestamp()
+            WHERE dataset = ? AND id = ?"""
+                .formatted(table),
+            counts.read(),
+            counts.inserted(),
+            counts.updated(),
+            counts.deleted(),
+            counts.unchanged(),
+            counts.filtered(),
+            counts.rejected(),
+            dataset,
+            stream.id())
+        == 0) {
+      add(dataset, new Entry(stream, Optional.empty(), counts, Optional.empty()), stream.time());
+    }
+  }
+
+  /** Has a stream that has loaded nothing cover the fields of a dataset that was made anew. */
+  public void resetStream(Definition definition) {
+    session.update(
+        "UPDATE "
+            + table
+            + " SET detail = jsonb_set(detail, '{traits,coverage}', ?::jsonb) WHERE dataset = ? AND id = ?",
+        Json.write(new Coverage(definition.fields().size(), List.of())),
+        definition.dataset(),
+        Delivery.STREAM);
   }
 
   /** Records a delivery, in place of an earlier attempt at it that was refused. */

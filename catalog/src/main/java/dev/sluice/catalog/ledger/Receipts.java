@@ -3,6 +3,7 @@ package dev.sluice.catalog.ledger;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.codec.Json;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -23,14 +24,23 @@ public final class Receipts {
         batch);
   }
 
-  public void issue(UUID batch, Receipt receipt) {
+  public void issue(UUID batch, Receipt receipt, Duration keep) {
     session.update(
-        "INSERT INTO " + table + " (batch, receipt) VALUES (?, ?::jsonb)",
+        "INSERT INTO "
+            + table
+            + " VALUES (?, ?::jsonb, clock_timestamp() + ? * interval '1 second')",
         batch,
-        Json.write(receipt));
+        Json.write(receipt),
+        keep.toSeconds());
   }
 
+  /** Behind a parked batch, the writer needs the receipts to know what it has committed. */
   public void prune() {
-    session.update("DELETE FROM " + table + " WHERE issued_at < now() - interval '7 days'");
+    session.update(
+        "DELETE FROM "
+            + table
+            + " WHERE expires_at < now() AND NOT EXISTS (SELECT FROM "
+            + session.names().meta("datasets")
+            + " WHERE parked IS NOT NULL)");
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "recover", description = "Rebuild stream state from Postgres.")
@@ -22,6 +23,11 @@ final class RecoverCommand extends ProjectCommand {
       description = "Only this one (default: all, in new topics).")
   Optional<String> name = Optional.empty();
 
+  @Option(
+      names = "--skip-lost",
+      description = "Go on without records that Kafka lost before they were read.")
+  boolean skipLost;
+
   @Override
   int run(Project project) {
     try (Workshop workshop = sluice.workshop(project)) {
@@ -31,6 +37,11 @@ final class RecoverCommand extends ProjectCommand {
               .map(Dataset::name)
               .toList();
       workshop.declare();
+      if (skipLost) {
+        workshop
+            .topicReaders()
+            .forEach(reader -> reader.skipLost(workshop.session()).forEach(sluice.terminal::note));
+      }
       if (name.isPresent()) {
         new Datasets(workshop.session()).startGeneration(name.get());
       } else {

@@ -44,6 +44,7 @@ final class ServeCommand extends ProjectCommand {
       Summary summary = workshop.summary("loaded");
       workshop.loader(workshop.courier()).loadPending(summary::add);
       summary.print();
+      workshop.feeds(() -> {}).follow();
       ready.set(workshop.builder()::isReady);
       Runtime.getRuntime()
           .addShutdownHook(

@@ -131,6 +131,10 @@ public final class Sluice {
     if (debug) {
       thrown.printStackTrace(terminal.err());
     }
+    return exitCode(failure);
+  }
+
+  static int exitCode(Throwable failure) {
     if (failure instanceof PostgresException postgres) {
       return postgres.disconnected()
           ? UNREACHABLE

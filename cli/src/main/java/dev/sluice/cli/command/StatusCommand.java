@@ -1,5 +1,7 @@
 package dev.sluice.cli.command;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.catalog.Status;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.cli.output.Terminal;
@@ -7,6 +9,7 @@ import dev.sluice.cli.output.TextTable;
 import dev.sluice.cli.wiring.Stack;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.row.type.Excerpt;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -78,6 +81,13 @@ final class StatusCommand extends ProjectCommand {
                   all.size(),
                   all.size() > DELIVERIES_SHOWN ? ", of which the last are" : ""));
       dataset.cause().ifPresent(terminal::say);
+      if (!dataset.ignoredFields().isEmpty()) {
+        terminal.say(
+            "Streamed fields that are no column: "
+                + dataset.ignoredFields().stream()
+                    .map(field -> Excerpt.of(field.field()) + " (" + field.rows() + ")")
+                    .collect(joining(", ")));
+      }
       TextTable.print(
           terminal,
           List.of(
@@ -105,6 +115,18 @@ final class StatusCommand extends ProjectCommand {
                           d.unchanged(),
                           d.rejected()))
               .toList());
+    }
+    for (Status.StreamStatus stream : status.streams()) {
+      terminal.say(
+          "\nStream %s: %s%s%s"
+              .formatted(
+                  stream.name(),
+                  stream
+                      .committedAt()
+                      .map(time -> "last committed at " + time)
+                      .orElse("nothing committed yet"),
+                  stream.lag().map(lag -> "; records behind: " + lag).orElse(""),
+                  stream.problem().map(problem -> "; stopped: " + problem).orElse("")));
     }
     for (Status.MartStatus mart : status.marts()) {
       terminal.say(

@@ -19,12 +19,18 @@ import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.ingest.delivery.Corrections;
 import dev.sluice.ingest.delivery.Loader;
+import dev.sluice.ingest.event.Events;
+import dev.sluice.ingest.event.TopicReader;
 import dev.sluice.ingest.publish.Courier;
 import dev.sluice.ingest.source.Declarer;
+import dev.sluice.ingest.stream.Feed;
+import dev.sluice.ingest.stream.Feeds;
 import dev.sluice.schemas.project.Project;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a command needs to change data. Parts start when they are first asked for. */
@@ -141,6 +147,21 @@ public final class Workshop implements AutoCloseable {
     return courier;
   }
 
+  /** Returns the project's event topics and sources, given what to check while they wait. */
+  public Feeds feeds(Runnable whileWaiting) {
+    List<Feed> all = new ArrayList<>(topicReaders());
+    Database place = requireNonNull(database);
+    Cluster kafka = cluster();
+    Feeds feeds =
+        new Feeds(place, own -> new Courier(place, own, kafka, terminal::note, whileWaiting), all);
+    closers.push(feeds::close);
+    return feeds;
+  }
+
+  public List<TopicReader> topicReaders() {
+    return Events.readers(project, session(), cluster());
+  }
+
   public Loader loader(Courier through) {
     return new Loader(project, session(), through, new ProgressDisplay(terminal));
   }
@@ -165,7 +186,7 @@ public final class Workshop implements AutoCloseable {
     }
   }
 
-  private Cluster cluster() {
+  public Cluster cluster() {
     if (cluster == null) {
       cluster = stack.cluster();
       closers.push(cluster::close);

@@ -4,6 +4,7 @@ import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.catalog.ledger.Rejects;
+import dev.sluice.ingest.event.EventReplay;
 import dev.sluice.ingest.format.Formats;
 import dev.sluice.ingest.format.RowSource;
 import dev.sluice.ingest.publish.Courier;
@@ -70,7 +71,9 @@ public final class Corrections {
                     new Deliveries(session)
                         .of(dataset.name()).stream()
                             .filter(
-                                entry -> entry.delivery().loaded() && entry.counts().rejected() > 0)
+                                entry ->
+                                    (entry.delivery().loaded() || entry.delivery().streaming())
+                                        && entry.counts().rejected() > 0)
                             .toList());
     return entries.stream()
         .map(entry -> new Outcome(dataset.name(), entry.delivery().name(), replay(dataset, entry)))
@@ -79,6 +82,9 @@ public final class Corrections {
 
   private Receipt replay(Dataset dataset, Deliveries.Entry entry) {
     Delivery delivery = entry.delivery();
+    if (delivery.streaming()) {
+      return EventReplay.run(courier, dataset, project.timeZone());
+    }
     if (!delivery.loaded()) {
       return notLoaded(delivery);
     }
@@ -122,6 +128,7 @@ public final class Corrections {
                   .lock(dataset.name())
                   .flatMap(Datasets.Entry::parked)
                   .flatMap(Datasets.Parked::delivery)
+                  .filter(Delivery::loaded)
                   .filter(Delivery.named(name, project.timeZone()));
           parked.ifPresent(
               delivery -> {
@@ -149,6 +156,9 @@ public final class Corrections {
   }
 
   private static Receipt notLoaded(Delivery delivery) {
+    if (delivery.streaming()) {
+      return Receipt.refused("a stream cannot be taken back. Send events that correct it");
+    }
     return Receipt.skipped("it is not loaded: it was " + delivery.status().label());
   }
 }

@@ -102,6 +102,15 @@ final class JsonSplitter implements RecordSplitter {
         fields.stream().filter(field -> !usedFields.contains(field)).toList());
   }
 
+  /** Returns the fields of the last record that no column has taken so far. */
+  List<String> unused() {
+    return usedFields.size() == fields.size()
+        ? List.of()
+        : recentNames.names().stream()
+            .filter(name -> fields.contains(name) && !usedFields.contains(name))
+            .toList();
+  }
+
   private List<Wanted> lacking() {
     return IntStream.range(0, wanted.size())
         .filter(i -> !seen.get(i))

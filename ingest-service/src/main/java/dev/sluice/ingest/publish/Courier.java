@@ -6,16 +6,13 @@ import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Epochs;
 import dev.sluice.catalog.ledger.Datasets;
-import dev.sluice.catalog.ledger.Receipts;
 import dev.sluice.schemas.batch.BatchSink;
-import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Request;
 import dev.sluice.schemas.batch.Trailer;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.UnreachableException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +20,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.Producer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a batch and waits for its receipt. It first rebuilds the dataset's stream state where that
@@ -30,10 +28,7 @@ import org.apache.kafka.clients.producer.Producer;
  */
 public final class Courier implements AutoCloseable {
   private static final int ATTEMPTS = 5;
-  private static final long FIRST_POLL_MILLIS = 5;
-  private static final long LONGEST_POLL_MILLIS = 25;
-  private static final Duration BETWEEN_CHECKS = Duration.ofMillis(500);
-  private static final int CHECKS_PER_RECONCILE = 10;
+  private static final Duration MAX_BLOCK = Duration.ofSeconds(15);
 
   /** A batch that changes nothing. */
   public static final Contents SYNC = bare(new Request.Sync());
@@ -42,6 +37,7 @@ public final class Courier implements AutoCloseable {
   private final Session session;
   private final Cluster cluster;
   private Producer<byte[], byte[]> producer;
+  private @Nullable String producerEpoch;
   private final Datasets datasets;
   private final Consumer<String> notes;
   private final Runnable whileWaiting;
@@ -50,9 +46,6 @@ public final class Courier implements AutoCloseable {
   public interface Contents {
     UUID writeTo(BatchSink sink);
   }
-
-  private record Sent(
-      String dataset, UUID batch, Epoch epoch, Optional<Datasets.Parked> parkedBefore) {}
 
   /**
    * Connects.
@@ -71,8 +64,13 @@ public final class Courier implements AutoCloseable {
     this.cluster = cluster;
     this.notes = notes;
     this.whileWaiting = whileWaiting;
-    producer = KafkaSink.producer(cluster);
+    producer = cluster.producer(MAX_BLOCK);
     datasets = new Datasets(session);
+  }
+
+  /** Returns the connection on which it waits, for use on the same thread. */
+  public Session session() {
+    return session;
   }
 
   /** Returns the contents of a batch that has no rows. */
@@ -90,9 +88,9 @@ public final class Courier implements AutoCloseable {
     for (int attempt = 1; ; attempt++) {
       Datasets.Entry entry = entry(dataset);
       Receipt receipt =
-          entry.restored() && entry.parked().isEmpty() ? Receipt.done() : await(probe(entry));
+          entry.restored() && entry.parked().isEmpty() ? Receipt.done() : probe(entry).await();
       if (receipt.outcome() == Receipt.Outcome.DONE) {
-        receipt = await(publish(entry, contents));
+        receipt = publish(entry, contents).await();
       }
       if (receipt.outcome() != Receipt.Outcome.LOST) {
         return receipt;
@@ -110,13 +108,13 @@ public final class Courier implements AutoCloseable {
    * all that was sent for it before. Returns what holds up those that do not get there.
    */
   public Map<String, Receipt> catchUp(List<String> names) {
-    List<Sent> sent = names.stream().map(this::entry).map(this::probe).toList();
+    List<Pending> sent = names.stream().map(this::entry).map(this::probe).toList();
     Map<String, Receipt> stuck = new LinkedHashMap<>();
-    for (Sent batch : sent) {
-      Receipt receipt = await(batch);
-      receipt = receipt.outcome() == Receipt.Outcome.LOST ? send(batch.dataset, SYNC) : receipt;
+    for (int i = 0; i < names.size(); i++) {
+      Receipt receipt = sent.get(i).await();
+      receipt = receipt.outcome() == Receipt.Outcome.LOST ? send(names.get(i), SYNC) : receipt;
       if (receipt.outcome() != Receipt.Outcome.DONE) {
-        stuck.put(batch.dataset, receipt);
+        stuck.put(names.get(i), receipt);
       }
     }
     return stuck;
@@ -134,7 +132,7 @@ public final class Courier implements AutoCloseable {
             false,
             0,
             Optional.empty());
-    await(publish(successor, bare(new Request.Restore(0, List.of()))));
+    publish(successor, bare(new Request.Restore(0, List.of()))).await();
   }
 
   @Override
@@ -143,7 +141,7 @@ public final class Courier implements AutoCloseable {
   }
 
   /** Sends what shows whether a lane is ready: its state if that is due, or else an empty batch. */
-  private Sent probe(Datasets.Entry entry) {
+  private Pending probe(Datasets.Entry entry) {
     if (entry.restored()) {
       return publish(entry, SYNC);
     }
@@ -153,91 +151,60 @@ public final class Courier implements AutoCloseable {
     return publish(entry, new StoredRows(database, entry));
   }
 
-  private Sent publish(Datasets.Entry entry, Contents contents) {
+  private Pending publish(Datasets.Entry entry, Contents contents) {
     Epoch epoch = epoch();
-    KafkaSink sink = new KafkaSink(cluster, producer, epoch, entry, () -> requireSound(epoch));
     try {
-      return new Sent(entry.name(), contents.writeTo(sink), epoch, entry.parked());
-    } catch (UnreachableException e) {
+      return new Pending(
+          this,
+          contents.writeTo(new KafkaSink(sender(epoch, entry), entry)),
+          epoch,
+          List.of(entry));
+    } catch (UnreachableException | SpanLostException e) {
       if (!isOver(epoch, false)) {
         throw e;
       }
-      // The producer holds records for topics that are gone. No receipt will come, so it counts as
-      // lost.
+      // No receipt will come, so it counts as lost.
+      return new Pending(this, UUID.randomUUID(), epoch, List.of(entry));
+    }
+  }
+
+  TrackSender sender(Epoch epoch, Datasets.Entry entry) {
+    if (!epoch.id().equals(producerEpoch) && producerEpoch != null) {
+      // It may hold records for topics that are gone.
       producer.close(Duration.ZERO);
-      producer = KafkaSink.producer(cluster);
-      return new Sent(entry.name(), UUID.randomUUID(), epoch, entry.parked());
+      producer = cluster.producer(MAX_BLOCK);
     }
+    producerEpoch = epoch.id();
+    return new TrackSender(
+        cluster,
+        producer,
+        epoch.partitions(Epoch.Topic.BATCHES).get(entry.track(epoch)),
+        () -> {
+          if (isOver(epoch, true)) {
+            throw new SpanLostException("its topic has been given up");
+          }
+        });
   }
 
-  private void requireSound(Epoch epoch) {
-    if (isOver(epoch, true)) {
-      throw new UnreachableException("Cannot send a batch: its topic has been given up");
-    }
+  void checkHealth() {
+    whileWaiting.run();
   }
 
-  private boolean isOver(Epoch epoch, boolean askKafka) {
+  boolean isOver(Epoch epoch, boolean askKafka) {
     if (askKafka) {
       new Epochs(session, cluster).repair(notes);
     }
     return !epoch().equals(epoch);
   }
 
-  private Receipt await(Sent sent) {
-    Receipts receipts = new Receipts(session);
-    Instant nextCheck = Instant.now().plus(BETWEEN_CHECKS);
-    long pollMillis = FIRST_POLL_MILLIS;
-    for (int checks = 0; ; pollMillis = Math.min(pollMillis + 1, LONGEST_POLL_MILLIS)) {
-      Optional<Receipt> receipt = receipts.find(sent.batch);
-      if (receipt.isEmpty() && Instant.now().isAfter(nextCheck)) {
-        Optional<Receipt> obstacle = obstacle(sent, ++checks % CHECKS_PER_RECONCILE == 0);
-        // The batch may have been committed just before its way was blocked.
-        receipt = obstacle.isEmpty() ? obstacle : receipts.find(sent.batch).or(() -> obstacle);
-        nextCheck = Instant.now().plus(BETWEEN_CHECKS);
-      }
-      if (receipt.isPresent()) {
-        return receipt.get();
-      }
-      sleep(pollMillis);
-    }
-  }
-
-  private Optional<Receipt> obstacle(Sent sent, boolean askKafka) {
-    if (isOver(sent.epoch, askKafka)) {
-      return Optional.of(Receipt.lost("Kafka and Postgres disagreed"));
-    }
-    whileWaiting.run();
-    // Only an attempt made since the batch was sent counts: the cause may have been mended.
-    return datasets
-        .find(sent.dataset)
-        .flatMap(Datasets.Entry::parked)
-        .filter(parked -> !sent.parkedBefore.equals(Optional.of(parked)))
-        .map(
-            parked ->
-                new Receipt(
-                    Receipt.Outcome.PARKED,
-                    List.of(parked.describe(sent.dataset)),
-                    Counts.NONE,
-                    Optional.empty()));
-  }
-
-  private Datasets.Entry entry(String dataset) {
+  Datasets.Entry entry(String dataset) {
     return datasets
         .find(dataset)
         .orElseThrow(
             () -> new ConfigurationException("Cannot load " + dataset + ": it has been dropped"));
   }
 
-  private Epoch epoch() {
+  Epoch epoch() {
     return Epochs.current(session).orElseThrow();
-  }
-
-  private static void sleep(long millis) {
-    try {
-      Thread.sleep(millis);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new UnreachableException("Stopped waiting for Postgres", e);
-    }
   }
 }

@@ -53,7 +53,7 @@ final class StoredRows implements Courier.Contents {
                         .toList();
             byName =
                 deliveries.stream()
-                    .filter(Delivery::loaded)
+                    .filter(delivery -> delivery.loaded() || delivery.streaming())
                     .collect(Collectors.groupingBy(delivery -> CopyText.cell(delivery.name())));
             try (BatchSink.Batch batch =
                 sink.begin(new Request.Restore(dataset.lastBatch(), deliveries))) {

@@ -29,6 +29,8 @@ public record Change(Kind kind, long from, long to, long delivery, byte[] row) {
     FORGOTTEN,
     /** A bad row; the row is its {@link Reject} as JSON. */
     REJECTED,
+    /** The row is the digests of events' ids, 16 bytes each. */
+    IDENTIFIED,
     /** A summary of some values of the field whose id is {@code from}. */
     MEASURED
   }

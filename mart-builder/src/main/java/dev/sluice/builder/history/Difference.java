@@ -39,6 +39,16 @@ public final class Difference {
   }
 
   public static void between(State before, State after, Consumer<Change> out) {
+    ofVersions(before, after, out);
+    between(
+        before.timeline.residue(before.versions),
+        after.timeline.residue(after.versions),
+        observation -> out.accept(Change.of(Kind.FORGOTTEN, observation)),
+        observation -> out.accept(Change.of(Kind.OBSERVED, observation)));
+  }
+
+  /** Leaves out the observations that the versions do not imply. */
+  public static void ofVersions(State before, State after, Consumer<Change> out) {
     Version was = before.current();
     Version is = after.current();
     if (is != null && (was == null || !was.sameAs(is))) {
@@ -53,11 +63,6 @@ public final class Difference {
         Version::sameAs,
         version -> out.accept(Change.of(Kind.WITHDRAWN, version)),
         version -> out.accept(Change.of(Kind.CLOSED, version)));
-    between(
-        before.timeline.residue(before.versions),
-        after.timeline.residue(after.versions),
-        observation -> out.accept(Change.of(Kind.FORGOTTEN, observation)),
-        observation -> out.accept(Change.of(Kind.OBSERVED, observation)));
   }
 
   /**

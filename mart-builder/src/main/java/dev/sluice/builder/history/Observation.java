@@ -23,7 +23,7 @@ public record Observation(Stamp stamp, Kind kind, byte[] cells, boolean regular)
   public static final Comparator<Observation> IN_ORDER = Comparator.comparing(Observation::stamp);
 
   /** Returns the key's row after this, given the row before; null is no row. */
-  byte @Nullable [] applyTo(byte @Nullable [] row, RowShape shape) {
+  public byte @Nullable [] applyTo(byte @Nullable [] row, RowShape shape) {
     return switch (kind) {
       case PUT -> shape.apply(row, cells);
       case DELETE -> null;

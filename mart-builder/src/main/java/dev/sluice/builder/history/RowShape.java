@@ -1,10 +1,14 @@
 package dev.sluice.builder.history;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.schemas.batch.Coverage;
+import dev.sluice.schemas.batch.Cut;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType;
 import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.row.type.CopyText;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -126,7 +130,19 @@ public final class RowShape {
     return true;
   }
 
-  private boolean setsAll(byte[] patch) {
+  /** Tells whether a row outlasts a cut. */
+  public boolean spares(Cut cut, byte[] row) {
+    return cut.spared()
+        .filter(
+            spared ->
+                agrees(
+                    row,
+                    ("\\U\t".repeat(spared.field()) + CopyText.cell(spared.value()))
+                        .getBytes(UTF_8)))
+        .isPresent();
+  }
+
+  public boolean setsAll(byte[] patch) {
     Cells cells = new Cells(patch);
     for (int id = 0; id < kinds.length; id++) {
       cells.next();

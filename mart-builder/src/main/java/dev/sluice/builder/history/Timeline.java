@@ -64,12 +64,20 @@ public record Timeline(RowShape shape, @Nullable Version start, List<Observation
   public List<Observation> residue(List<Version> versions) {
     List<Observation> residue = new ArrayList<>();
     int next = 0;
-    for (Observation observation : known()) {
+    List<Observation> known = known();
+    for (int i = 0; i < known.size(); i++) {
+      Observation observation = known.get(i);
+      // A version does not tell which batch of a stream opened it, and among ties that matters.
+      long time = observation.stamp().time();
+      boolean tied =
+          (i > 0 && known.get(i - 1).stamp().time() == time)
+              || (i + 1 < known.size() && known.get(i + 1).stamp().time() == time);
       Version opened =
           next < versions.size() && versions.get(next).opener().stamp().equals(observation.stamp())
               ? versions.get(next++)
               : null;
       if (opened == null
+          || tied
           || !observation.regular()
           || !shape.agrees(opened.row(), observation.cells())) {
         residue.add(observation);

@@ -50,11 +50,25 @@ final class ChangeStream implements Consumer<Change> {
     }
   }
 
-  void fact(StagedRow row, Delivery delivery) {
-    long time = row.time() == Micros.NEVER ? delivery.time() : row.time();
-    accept(new Change(Change.Kind.OPENED, time, Micros.NEVER, delivery.id(), row.cells()));
-    tally.inserted();
-    measure(row);
+  /** Passes on a row of a dataset with no key, or its deletion, unless a later cut undoes that. */
+  void fact(StagedRow row, Delivery delivery, boolean cut) {
+    boolean adds = row.kind() == StagedRow.Kind.FACT;
+    if (cut) {
+      tally.unchanged();
+    } else {
+      long time = row.time() == Micros.NEVER ? delivery.time() : row.time();
+      accept(
+          new Change(
+              adds ? Change.Kind.OPENED : Change.Kind.ENDED,
+              time,
+              Micros.NEVER,
+              delivery.id(),
+              row.cells()));
+      if (adds) {
+        measure(row);
+        tally.inserted();
+      }
+    }
   }
 
   /** Counts a row that is not rejected in its delivery's statistics. */

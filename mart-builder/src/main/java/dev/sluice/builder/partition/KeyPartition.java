@@ -1,5 +1,6 @@
 package dev.sluice.builder.partition;
 
+import dev.sluice.builder.history.Change;
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.HashRange;
 import dev.sluice.builder.plan.MutationRecord;
@@ -15,6 +16,7 @@ import dev.sluice.builder.store.SortedBytes;
 import dev.sluice.builder.store.Staging;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.schemas.batch.BatchRecord;
+import dev.sluice.schemas.batch.Cut;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.batch.Findings;
 import dev.sluice.schemas.codec.Envelope;
@@ -54,7 +56,7 @@ public final class KeyPartition {
 
   private void check(Plan plan, int step) {
     HashRange range = plan.steps().range(step);
-    KeyedRows rows = new KeyedRows();
+    KeyedRows rows = new KeyedRows(plan.action());
     staging.read(plan, range, rows::addIfKeyed);
     Findings findings = new Inspection(plan, history).of(range, rows);
     outbox.send(
@@ -84,17 +86,26 @@ public final class KeyPartition {
   }
 
   private void carryOut(Plan plan, HashRange range, ChangeStream changes) {
-    KeyedRows rows = new KeyedRows();
+    KeyedRows rows = new KeyedRows(plan.action());
     Optional<Delivery> subject = plan.action().subject();
     boolean refused = plan.action() instanceof Action.Refuse;
+    long truncatedAt =
+        plan.action().cuts().stream()
+            .filter(cut -> cut.spared().isEmpty())
+            .mapToLong(Cut::line)
+            .max()
+            .orElse(0);
     staging.read(
         plan,
         range,
         row -> {
           if (row.kind() == StagedRow.Kind.REJECT) {
             changes.reject(row.cells());
-          } else if (row.kind() == StagedRow.Kind.FACT && !refused) {
-            changes.fact(row, subject.orElseThrow());
+          } else if (row.kind() == StagedRow.Kind.IDS) {
+            changes.accept(new Change(Change.Kind.IDENTIFIED, 0, 0, 0, row.cells()));
+          } else if ((row.kind() == StagedRow.Kind.FACT || row.kind() == StagedRow.Kind.RETRACTION)
+              && !refused) {
+            changes.fact(row, subject.orElseThrow(), row.line() < truncatedAt);
           } else {
             rows.addIfKeyed(row);
           }
@@ -107,16 +118,22 @@ public final class KeyPartition {
     }
     if (refused) {
       reportDuplicates(plan, rows, changes);
-    } else if (plan.action() instanceof Action.Restore restore) {
-      new Heads(history, plan.generation())
-          .reviseAll(range, rows.inOrder(), new Restoration(plan, restore, history));
     } else if (plan.steps().scan()) {
       new Heads(history, plan.generation())
-          .reviseAll(range, rows.inOrder(), new KeyRevision(plan, history, changes));
+          .reviseAll(range, rows.inOrder(), reviser(plan, changes));
     } else {
-      new Heads(history, plan.generation())
-          .reviseSome(rows.inOrder(), new KeyRevision(plan, history, changes));
+      new Heads(history, plan.generation()).reviseSome(rows.inOrder(), reviser(plan, changes));
     }
+  }
+
+  private Heads.Reviser reviser(Plan plan, ChangeStream changes) {
+    boolean log = plan.definition().source().isPresent();
+    if (plan.action() instanceof Action.Restore restore) {
+      return log ? LogRevision::restore : new Restoration(plan, restore, history);
+    }
+    return log
+        ? new LogRevision(plan.definition(), plan.action().cuts(), changes)
+        : new KeyRevision(plan, history, changes);
   }
 
   private static void reportDuplicates(Plan plan, KeyedRows rows, ChangeStream changes) {

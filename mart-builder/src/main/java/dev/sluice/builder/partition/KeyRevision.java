@@ -42,7 +42,8 @@ final class KeyRevision implements Heads.Reviser {
     revision = plan.revision();
     atTheEnd = revision.atTheEnd();
     statements = plan.action().subject().map(delivery -> new Statements(plan, delivery, changes));
-    wholeTable = plan.definition().mode() == Mode.REPLACE;
+    wholeTable =
+        plan.definition().mode() == Mode.REPLACE && !(plan.action() instanceof Action.Stream);
     amended =
         plan.action()
             .subject()

@@ -2,6 +2,7 @@ package dev.sluice.builder.partition;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Keyed;
 import dev.sluice.builder.plan.StagedRow;
 import java.util.ArrayList;
@@ -29,12 +30,17 @@ final class KeyedRows {
           .thenComparingLong(StagedRow::line);
 
   private final List<StagedRow> rows = new ArrayList<>();
+  private final boolean refusable;
   private long bytes;
 
+  /** Only a delivery can be refused for a key with too many rows. All others are held whole. */
+  KeyedRows(Action action) {
+    refusable = action instanceof Action.Load || action instanceof Action.Refuse;
+  }
+
   void addIfKeyed(StagedRow row) {
-    if (row.kind() != StagedRow.Kind.FACT && row.kind() != StagedRow.Kind.REJECT) {
-      // A restored row is never dropped: its key was taken in once.
-      bytes += row.delivery() > 0 ? 0 : row.cells().length + BYTES_PER_ROW;
+    if (row.kind().keyed()) {
+      bytes += refusable ? row.cells().length + BYTES_PER_ROW : 0;
       if (bytes <= MAX_BYTES) {
         rows.add(row);
       }

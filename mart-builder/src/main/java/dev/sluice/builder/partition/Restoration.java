@@ -46,11 +46,7 @@ final class Restoration implements Heads.Reviser {
     }
     for (StagedRow row : rows) {
       // A version implies the observation that opened it, unless the ledger holds that itself.
-      if (row.kind() == StagedRow.Kind.OPENED
-          && noneIn(
-              observations,
-              new Stamp(row.time(), row.delivery(), 0),
-              new Stamp(row.time(), row.delivery() + 1, 0))) {
+      if (row.kind() == StagedRow.Kind.OPENED && nothingAt(observations, row.time())) {
         add(
             observations,
             row,
@@ -61,8 +57,7 @@ final class Restoration implements Heads.Reviser {
     for (StagedRow row : rows) {
       // Only where rows were deleted by hand does nothing explain the end of a version.
       Stamp end = new Stamp(row.time(), 0, 0);
-      if (row.kind() == StagedRow.Kind.CLOSED
-          && noneIn(observations, end, new Stamp(row.time() + 1, 0, 0))) {
+      if (row.kind() == StagedRow.Kind.CLOSED && nothingAt(observations, row.time())) {
         observations.put(end, new Observation(end, Observation.Kind.DELETE, row.cells(), false));
       }
     }
@@ -85,12 +80,11 @@ final class Restoration implements Heads.Reviser {
   }
 
   private Delivery delivery(StagedRow row) {
-    return requireNonNull(deliveries.get(row.delivery()));
+    return requireNonNull(deliveries.getOrDefault(row.delivery(), deliveries.get(Delivery.STREAM)));
   }
 
-  private static boolean noneIn(
-      NavigableMap<Stamp, Observation> observations, Stamp from, Stamp to) {
-    Stamp next = observations.ceilingKey(from);
-    return next == null || next.compareTo(to) >= 0;
+  private static boolean nothingAt(NavigableMap<Stamp, Observation> observations, long time) {
+    Stamp next = observations.ceilingKey(new Stamp(time, 0, 0));
+    return next == null || next.time() != time;
   }
 }

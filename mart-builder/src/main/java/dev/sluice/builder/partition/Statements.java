@@ -1,5 +1,7 @@
 package dev.sluice.builder.partition;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.builder.history.Observation;
 import dev.sluice.builder.history.RowShape;
 import dev.sluice.builder.history.Stamp;
@@ -12,6 +14,7 @@ import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.project.Micros;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a key's rows in a batch into what the batch says about that key. */
@@ -21,6 +24,10 @@ final class Statements {
   private final Duplicates duplicates;
   private final ChangeStream changes;
   private final boolean replay;
+  private final long batch;
+
+  /** The times of the whole tables, with which a streamed row's version would not show a tie. */
+  private final Set<Long> sweepTimes;
 
   Statements(Plan plan, Delivery delivery, ChangeStream changes) {
     this.delivery = delivery;
@@ -28,6 +35,12 @@ final class Statements {
     shape = new RowShape(plan.definition());
     duplicates = new Duplicates(plan.definition());
     replay = plan.action() instanceof Action.Replay;
+    batch = delivery.streaming() ? plan.lastBatch() + 1 : delivery.id();
+    sweepTimes =
+        plan.sweeps().stream()
+            .filter(sweep -> delivery.streaming())
+            .map(Sweep::time)
+            .collect(toSet());
   }
 
   /**
@@ -86,12 +99,14 @@ final class Statements {
   }
 
   private Observation observation(StagedRow row, long line) {
-    Stamp stamp = new Stamp(time(row), delivery.id(), line);
+    Stamp stamp = new Stamp(time(row), batch, line);
     return new Observation(
         stamp,
         row.kind().observed(),
         row.cells(),
-        row.kind() == StagedRow.Kind.PUT && shape.isRegular(stamp, row.cells(), delivery));
+        row.kind() == StagedRow.Kind.PUT
+            && shape.isRegular(stamp, row.cells(), delivery)
+            && (sweepTimes.isEmpty() || !sweepTimes.contains(stamp.time())));
   }
 
   private long time(StagedRow row) {

@@ -2,9 +2,11 @@ package dev.sluice.builder.plan;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sluice.schemas.batch.Counts;
+import dev.sluice.schemas.batch.Cut;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Source;
+import dev.sluice.schemas.batch.Span;
 import dev.sluice.schemas.project.StatisticsSettings;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +29,13 @@ public sealed interface Action {
   record Replay(Delivery delivery, Counts counts) implements Action {}
 
   record Undo(Delivery delivery) implements Action {}
+
+  /**
+   * Applies one dataset's part of a span.
+   *
+   * @param counts of the rows that were read, that were left out, and that could not be converted
+   */
+  record Stream(Delivery stream, Counts counts, Span.Remarks remarks) implements Action {}
 
   /** Fills a new generation of stream state, and empties the one before. */
   record Restore(List<Delivery> deliveries, Optional<Long> formerGeneration) implements Action {}
@@ -52,6 +61,9 @@ public sealed interface Action {
     if (this instanceof Load load) {
       return Optional.of(load.arrival.delivery);
     }
+    if (this instanceof Stream part) {
+      return Optional.of(part.stream);
+    }
     if (this instanceof Refuse refuse) {
       return Optional.of(refuse.arrival.delivery);
     }
@@ -64,6 +76,10 @@ public sealed interface Action {
       return load.replaces;
     }
     return this instanceof Undo undo ? Optional.of(undo.delivery) : Optional.empty();
+  }
+
+  default List<Cut> cuts() {
+    return this instanceof Stream part ? part.remarks.cuts() : List.of();
   }
 
   default Delivery.Status withdrawnAs() {

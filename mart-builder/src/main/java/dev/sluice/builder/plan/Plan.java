@@ -6,6 +6,7 @@ import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Mode;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -14,6 +15,7 @@ import java.util.UUID;
  * @param lastBatch the number of the lane's last batch before this one, which Postgres must agree
  *     on
  * @param sweeps the dataset's whole-table deliveries before this batch, in order
+ * @param bundle present on the first part of a span
  */
 public record Plan(
     UUID batch,
@@ -23,10 +25,27 @@ public record Plan(
     long lastBatch,
     Action action,
     List<Sweep> sweeps,
-    Steps steps) {
+    Steps steps,
+    Optional<Bundle> bundle) {
 
-  public Plan with(Action decided) {
-    return new Plan(batch, track, definition, generation, lastBatch, decided, sweeps, steps);
+  public Plan leading(Bundle span) {
+    return new Plan(
+        batch, track, definition, generation, lastBatch, action, sweeps, steps, Optional.of(span));
+  }
+
+  public Standing standing() {
+    boolean brings = action instanceof Action.Load || action instanceof Action.Stream;
+    return new Standing(
+        definition.dataset(),
+        generation,
+        definition.revision(),
+        lastBatch,
+        brings && definition.keyed() && steps.count() > 1);
+  }
+
+  /** Returns the standing of each batch that is committed with this one, its own first. */
+  public List<Standing> standings() {
+    return bundle.map(Bundle::parts).orElseGet(() -> List.of(standing()));
   }
 
   public Revision revision() {

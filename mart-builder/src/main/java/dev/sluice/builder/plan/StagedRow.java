@@ -31,7 +31,15 @@ public record StagedRow(
     /** A row of a dataset with no key. */
     FACT,
     /** The cells are a {@link Reject} as JSON. */
-    REJECT;
+    REJECT,
+    /** The deletion of one such row from a dataset with no key. */
+    RETRACTION,
+    /** The cells are the digests of events' ids. */
+    IDS;
+
+    public boolean keyed() {
+      return compareTo(FACT) < 0;
+    }
 
     public static Kind of(StoredRow.Kind stored) {
       return switch (stored) {
@@ -48,7 +56,7 @@ public record StagedRow(
         case PUT -> Observation.Kind.PUT;
         case DELETE -> Observation.Kind.DELETE;
         case KEEP -> Observation.Kind.KEEP;
-        case OPENED, CLOSED, FACT, REJECT ->
+        case OPENED, CLOSED, FACT, REJECT, RETRACTION, IDS ->
             throw new IllegalStateException("Not an observation: " + this);
       };
     }

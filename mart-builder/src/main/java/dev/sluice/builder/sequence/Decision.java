@@ -2,6 +2,8 @@ package dev.sluice.builder.sequence;
 
 import dev.sluice.builder.history.Sweep;
 import dev.sluice.builder.plan.Action;
+import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.plan.Steps;
 import dev.sluice.schemas.batch.Admission;
 import dev.sluice.schemas.batch.BatchRecord;
 import dev.sluice.schemas.batch.Coverage;
@@ -12,6 +14,7 @@ import dev.sluice.schemas.batch.Offer.Permit;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Request;
 import dev.sluice.schemas.batch.Trailer;
+import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Mode;
 import dev.sluice.schemas.project.Period;
 import java.util.ArrayList;
@@ -22,6 +25,9 @@ import java.util.Optional;
 
 /** Decides what to do with a batch that has ended and is next in its lane. */
 record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, Progress progress) {
+  static final String INCOMPLETE = "a part of it did not reach Kafka";
+  static final String MISMATCH = "the dataset's stream state did not match Postgres";
+
   private static final long MICROS_PER_MILLI = 1000;
 
   /** Returns the action, as far as it can be known without asking the key partitions. */
@@ -31,8 +37,8 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
       return new Action.Restore(
           restore.deliveries(), Optional.of(lane.generation()).filter(former -> former > 0));
     }
-    if (begin.generation() != lane.generation()) {
-      return new Action.Answer(Receipt.lost("the dataset's stream state did not match Postgres"));
+    if (!inGeneration()) {
+      return new Action.Answer(Receipt.lost(MISMATCH));
     }
     if (request instanceof Request.Deliver deliver) {
       return deliver(deliver);
@@ -79,8 +85,9 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
           "read.max_rows cuts it short, and without a mutation_key it would still replace the whole table";
     } else if (mode() != Mode.REPLACE || request.offer().may(Permit.DELETES)) {
       return load;
-    } else if (progress.sent() == 0) {
-      cause = "it has no rows, so it would empty the table. If that is meant, use --allow-deletes";
+    } else if ((begin.definition().keyed() ? progress.sent() : progress.good()) == 0) {
+      cause =
+          "it has no good rows, so it would empty the table. If that is meant, use --allow-deletes";
     } else if (!request.maxDeletes().allows(deleted, findings.tableRows())) {
       cause =
           String.format(
@@ -94,7 +101,63 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
     return new Action.Refuse(load.arrival(), cause);
   }
 
+  Plan plan(Action action, int track, int keyPartitions) {
+    // Stored rows may be wider than the revision that an older sender knows.
+    boolean outdated =
+        begin.definition().keyed()
+            && inGeneration()
+            && begin.definition().revision() < lane.definition().revision();
+    Definition definition = outdated ? lane.definition() : begin.definition();
+    boolean revises = action.numbered() && definition.mode() == Mode.REPLACE;
+    List<Sweep> sweeps =
+        deliveries.stream()
+            .filter(delivery -> revises && delivery.loaded())
+            .map(Sweep::of)
+            .sorted(Sweep.IN_ORDER)
+            .toList();
+    boolean everyKey =
+        action instanceof Action.Restore
+            || action.withdrawn().isPresent()
+            || !action.cuts().isEmpty()
+            || (revises && action instanceof Action.Load);
+    long storedBytes = definition.keyed() ? Math.max(lane.storedBytes(), tableBytes()) : 0;
+    return new Plan(
+        begin.batch(),
+        track,
+        definition,
+        begin.generation(),
+        lastBatch(action),
+        action,
+        sweeps,
+        Steps.of(progress.stagedBytes() / keyPartitions, storedBytes / keyPartitions, everyKey),
+        Optional.empty());
+  }
+
+  boolean inGeneration() {
+    return begin.generation() == lane.generation();
+  }
+
+  /** A stream tells the size of its dataset, which adding up its spans would overstate. */
+  long tableBytes() {
+    return begin.request() instanceof Request.Stream stream ? stream.tableBytes() : 0;
+  }
+
+  /** Where the lane is of another generation, no number fits, and the writer has it restored. */
+  private long lastBatch(Action action) {
+    if (action instanceof Action.Restore && begin.request() instanceof Request.Restore restore) {
+      return restore.lastBatch();
+    }
+    return inGeneration() ? lane.lastBatch() : -1;
+  }
+
   private Action deliver(Request.Deliver request) {
+    if (begin.definition().source().isPresent()) {
+      return new Action.Answer(
+          Receipt.refused(
+              "the dataset mirrors the source "
+                  + begin.definition().source().get()
+                  + ", and takes no files"));
+    }
     Trailer trailer = progress.trailer().orElseThrow();
     Admission admission = Admission.of(mode(), deliveries, request.offer(), trailer.digest());
     if (admission instanceof Admission.Decline decline) {
@@ -142,7 +205,10 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
     return verdict(load, begin.definition().keyed() ? Findings.NONE : shrinkage(delivery));
   }
 
-  /** Without a key, a whole table deletes as many rows as it is shorter than the one before. */
+  /**
+   * Without a key, a whole table deletes as many rows as it has fewer good ones than the one
+   * before.
+   */
   private Findings shrinkage(Delivery delivery) {
     long before =
         deliveries.stream()
@@ -150,13 +216,13 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
             .max(Comparator.comparing(Sweep::of, Sweep.IN_ORDER))
             .map(other -> other.traits().rows())
             .orElse(0L);
-    return new Findings(0, before, Math.max(0, before - progress.sent()), Optional.empty());
+    return new Findings(0, before, Math.max(0, before - progress.good()), Optional.empty());
   }
 
   /** Rises with every delivery, even if the broker's clock does not. */
   private long timeOfArrival() {
     return deliveries.stream()
-        .filter(other -> !other.hasPeriod())
+        .filter(other -> !other.hasPeriod() && !other.streaming())
         .mapToLong(other -> other.time() + 1)
         .reduce(progress.heardAt() * MICROS_PER_MILLI, Math::max);
   }

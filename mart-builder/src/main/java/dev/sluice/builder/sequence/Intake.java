@@ -65,6 +65,11 @@ final class Intake implements RowHandler {
     } else if (begin.request() instanceof Request.Replay replay) {
       normalizer =
           Optional.of(new Normalizer(begin.definition(), replay.settings(), replay.layout()));
+    } else if (begin.request() instanceof Request.Stream stream) {
+      normalizer =
+          Optional.of(
+              Normalizer.ofStream(
+                  begin.definition(), stream.settings(), stream.layout(), stream.sentAt()));
     } else {
       normalizer = Optional.empty();
     }
@@ -74,17 +79,29 @@ final class Intake implements RowHandler {
 
   /** Takes the next chunk, and returns how far the batch has come with it. */
   Progress take(byte[] chunk, Progress before, long now) {
+    return take(
+        before,
+        now,
+        () ->
+            normalizer.ifPresentOrElse(rows -> rows.normalize(chunk, this), () -> restore(chunk)));
+  }
+
+  /** Takes the digests of events' ids, which only the writer needs. */
+  Progress takeIds(byte[] ids, Progress before, long now) {
+    return take(
+        before,
+        now,
+        () -> stageWithChunk(new Label(Kind.IDS, 0, Micros.NEVER, 0), new ByteWriter().put(ids)));
+  }
+
+  private Progress take(Progress before, long now, Runnable staging) {
     good = before.good();
     rejected = before.rejected();
     warnings = before.warnings();
     complete = before.complete();
     stagedBytes = before.stagedBytes();
     chunkHash = HashRange.hash(new ByteWriter().putLong(before.chunks()).array(), Long.BYTES);
-    if (normalizer.isPresent()) {
-      normalizer.get().normalize(chunk, this);
-    } else {
-      restore(chunk);
-    }
+    staging.run();
     for (int partition = 0; partition < partitions.length; partition++) {
       flush(partition);
     }
@@ -112,7 +129,10 @@ final class Intake implements RowHandler {
               instruction == Instruction.DELETE ? Kind.DELETE : Kind.PUT, line, timeMicros, 0),
           row);
     } else {
-      stageWithChunk(new Label(Kind.FACT, line, timeMicros, 0), row);
+      stageWithChunk(
+          new Label(
+              instruction == Instruction.DELETE ? Kind.RETRACTION : Kind.FACT, line, timeMicros, 0),
+          row);
     }
   }
 
@@ -123,7 +143,7 @@ final class Intake implements RowHandler {
     if (rejected - MAX_REPORTED_REJECTS <= maxErrors) {
       report(reject);
     }
-    if (keyed && keyRow.isPresent() && rejected <= maxErrors) {
+    if (keyed && keyRow.isPresent() && rejected <= maxErrors && reject.received().isEmpty()) {
       stageByKey(new Label(Kind.KEEP, reject.line(), Micros.NEVER, 0), keyRow.get());
     }
   }
@@ -151,7 +171,13 @@ final class Intake implements RowHandler {
     cells.truncate(0);
     cells.put(
         Json.write(
-            new Reject(reject.line(), reject.column(), reject.code(), reject.message(), raw)));
+            new Reject(
+                reject.line(),
+                reject.column(),
+                reject.code(),
+                reject.message(),
+                raw,
+                reject.received())));
     stageWithChunk(new Label(Kind.REJECT, reject.line(), Micros.NEVER, 0), cells);
   }
 

@@ -24,7 +24,7 @@ record Lane(
     Optional<Check> check) {
 
   /** A delivery that the key partitions are checking, and their findings so far. */
-  record Check(Plan plan, int answersDue, Findings findings) {}
+  record Check(int answersDue, Findings findings) {}
 
   /** Returns a lane that takes no batch until it is restored. */
   static Lane unknown(Definition definition) {
@@ -43,6 +43,11 @@ record Lane(
 
   Lane checking(Check next) {
     return new Lane(definition, generation, lastBatch, storedBytes, waiting, Optional.of(next));
+  }
+
+  /** Returns the lane after its part of a span, which has passed the batches that wait. */
+  Lane afterPart(Plan plan, long bytes) {
+    return new Lane(plan.definition(), generation, lastBatch + 1, bytes, waiting, check);
   }
 
   /** Returns the lane after its first waiting batch, which leaves it with so many bytes. */

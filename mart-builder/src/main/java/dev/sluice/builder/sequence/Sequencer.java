@@ -1,23 +1,21 @@
 package dev.sluice.builder.sequence;
 
-import dev.sluice.builder.history.Sweep;
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.MutationRecord;
 import dev.sluice.builder.plan.Outbox;
 import dev.sluice.builder.plan.Plan;
-import dev.sluice.builder.plan.Steps;
 import dev.sluice.builder.store.SortedBytes;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.schemas.batch.BatchRecord;
 import dev.sluice.schemas.batch.Findings;
 import dev.sluice.schemas.batch.Receipt;
-import dev.sluice.schemas.batch.Request;
+import dev.sluice.schemas.batch.Span;
 import dev.sluice.schemas.codec.Envelope;
-import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Mode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.IntFunction;
 
@@ -51,6 +49,10 @@ public final class Sequencer {
       state.put(batch, Progress.begin(timestamp));
       return;
     }
+    if (header instanceof BatchRecord.Commit commit) {
+      commit(commit.span());
+      return;
+    }
     Progress progress = state.progress(batch).orElse(null);
     if (progress == null) {
       return; // The rest of a batch that was discarded.
@@ -60,19 +62,16 @@ public final class Sequencer {
     } else if (progress.trailer().isPresent()) {
       return; // A sender that is unsure of its end record aborts, but an end that arrived stands.
     } else if (header instanceof BatchRecord.Chunk chunk && chunk.index() == progress.chunks()) {
-      Intake intake =
-          intakes.computeIfAbsent(
-              batch, unused -> new Intake(state.begin(batch), keyPartitions, outbox));
-      state.put(batch, intake.take(envelope.body(), progress, timestamp));
+      state.put(batch, intake(batch).take(envelope.body(), progress, timestamp));
+    } else if (header instanceof BatchRecord.Ids ids && ids.index() == progress.chunks()) {
+      state.put(batch, intake(batch).takeIds(envelope.body(), progress, timestamp));
     } else if (header instanceof BatchRecord.End end && end.chunks() == progress.chunks()) {
       state.put(batch, progress.end(end.trailer(), timestamp));
       advance(lane(state.begin(batch)).enqueue(batch));
     } else {
       discard(
           batch,
-          header instanceof BatchRecord.Abort
-              ? "its sender took it back"
-              : "a part of it did not reach Kafka");
+          header instanceof BatchRecord.Abort ? "its sender took it back" : Decision.INCOMPLETE);
     }
   }
 
@@ -88,6 +87,35 @@ public final class Sequencer {
             });
   }
 
+  private Intake intake(UUID batch) {
+    return intakes.computeIfAbsent(
+        batch, unused -> new Intake(state.begin(batch), keyPartitions, outbox));
+  }
+
+  private void commit(Span span) {
+    List<Decision> parts =
+        span.parts().stream()
+            .map(Span.Part::batch)
+            .filter(batch -> state.progress(batch).isPresent())
+            .map(batch -> decision(lane(state.begin(batch)), batch))
+            .toList();
+    SpanDecision decision = new SpanDecision(span, parts, state.lastSpan(span.stream()));
+    Optional<String> fault = decision.fault();
+    if (fault.isPresent()) {
+      parts.forEach(part -> discard(part.begin().batch(), fault.get()));
+      return;
+    }
+    state.put(span);
+    List<Plan> plans = decision.plans(track, keyPartitions);
+    for (int i = 0; i < plans.size(); i++) {
+      Plan plan = plans.get(i);
+      Decision part = parts.get(i);
+      state.put(plan.definition().dataset(), plan.action().subject().orElseThrow());
+      state.put(part.lane().afterPart(plan, part.tableBytes() + part.progress().stagedBytes()));
+      apply(plan);
+    }
+  }
+
   private void discard(UUID batch, String cause) {
     Decision decision = decision(lane(state.begin(batch)), batch);
     apply(plan(decision, new Action.Answer(Receipt.lost(cause))));
@@ -101,9 +129,7 @@ public final class Sequencer {
       Plan plan = plan(decision, decision.action());
       if (needsCheck(plan)) {
         broadcast(plan, step -> new MutationRecord.Check(plan, step));
-        lane =
-            lane.checking(
-                new Lane.Check(plan, plan.steps().count() * keyPartitions, Findings.NONE));
+        lane = lane.checking(new Lane.Check(plan.steps().count() * keyPartitions, Findings.NONE));
       } else {
         lane = conclude(decision, plan, Findings.NONE);
       }
@@ -116,15 +142,13 @@ public final class Sequencer {
     Lane.Check check = lane.check().orElseThrow();
     Findings findings = check.findings().plus(checked.findings());
     if (check.answersDue() > 1) {
-      state.put(lane.checking(new Lane.Check(check.plan(), check.answersDue() - 1, findings)));
+      state.put(lane.checking(new Lane.Check(check.answersDue() - 1, findings)));
       return;
     }
     Decision decision = decision(lane, checked.batch());
-    advance(
-        conclude(
-            decision,
-            check.plan().with(decision.verdict((Action.Load) check.plan().action(), findings)),
-            findings));
+    // Planned anew, since spans may have taken the number that the batch was checked under.
+    Action action = decision.verdict((Action.Load) decision.action(), findings);
+    advance(conclude(decision, plan(decision, action), findings));
   }
 
   /** Sends a batch on its way, and returns its lane as it is afterwards. */
@@ -168,48 +192,7 @@ public final class Sequencer {
   }
 
   private Plan plan(Decision decision, Action action) {
-    BatchRecord.Begin begin = decision.begin();
-    Lane lane = decision.lane();
-    // Stored rows may be wider than the revision that an older sender knows.
-    boolean outdated =
-        begin.definition().keyed()
-            && begin.generation() == lane.generation()
-            && begin.definition().revision() < lane.definition().revision();
-    Definition definition = outdated ? lane.definition() : begin.definition();
-    boolean revises = action.numbered() && definition.mode() == Mode.REPLACE;
-    List<Sweep> sweeps =
-        decision.deliveries().stream()
-            .filter(delivery -> revises && delivery.loaded())
-            .map(Sweep::of)
-            .sorted(Sweep.IN_ORDER)
-            .toList();
-    boolean everyKey =
-        action instanceof Action.Restore
-            || action.withdrawn().isPresent()
-            || (revises && action instanceof Action.Load);
-    return new Plan(
-        begin.batch(),
-        track,
-        definition,
-        begin.generation(),
-        lastBatch(decision, action),
-        action,
-        sweeps,
-        Steps.of(
-            decision.progress().stagedBytes() / keyPartitions,
-            lane.storedBytes() / keyPartitions,
-            everyKey));
-  }
-
-  /** Where the lane is of another generation, no number fits, and the writer has it restored. */
-  private static long lastBatch(Decision decision, Action action) {
-    if (action instanceof Action.Restore
-        && decision.begin().request() instanceof Request.Restore restore) {
-      return restore.lastBatch();
-    }
-    return decision.begin().generation() == decision.lane().generation()
-        ? decision.lane().lastBatch()
-        : -1;
+    return decision.plan(action, track, keyPartitions);
   }
 
   /** A small batch of mutations can neither repeat a key wrongly nor hold too much of one. */

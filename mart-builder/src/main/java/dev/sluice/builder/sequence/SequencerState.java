@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.builder.store.SortedBytes;
 import dev.sluice.schemas.batch.BatchRecord;
 import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.batch.Span;
 import dev.sluice.schemas.codec.Envelope;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -49,6 +50,14 @@ final class SequencerState {
   void replaceDeliveries(String dataset, List<Delivery> deliveries) {
     deliveries(dataset).forEach(old -> store.remove(key(name(dataset, old))));
     deliveries.forEach(delivery -> put(dataset, delivery));
+  }
+
+  Optional<UUID> lastSpan(String stream) {
+    return get("stream/" + stream, UUID.class);
+  }
+
+  void put(Span span) {
+    write("stream/" + span.stream(), span.id());
   }
 
   BatchRecord.Begin begin(UUID batch) {

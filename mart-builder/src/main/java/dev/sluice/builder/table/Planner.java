@@ -134,7 +134,7 @@ final class Planner {
     return session.holds(
         "SELECT EXISTS (SELECT FROM "
             + session.names().meta("deliveries")
-            + " WHERE dataset = ? AND status = 'loaded')",
+            + " WHERE dataset = ? AND (status = 'loaded' OR (status = 'streaming' AND rows_read > rejected)))",
         dataset);
   }
 

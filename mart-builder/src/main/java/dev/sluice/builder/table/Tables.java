@@ -8,6 +8,7 @@ import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.catalog.ledger.LedgerSchema;
 import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.schemas.error.ConfigurationException;
@@ -119,6 +120,7 @@ public final class Tables {
         session.update("DELETE FROM " + session.names().meta(table) + " WHERE dataset = ?", name);
       }
       new Cadences(session).remove(name);
+      new Deliveries(session).resetStream(plan.definition());
       datasets.define(plan.definition());
       datasets.startGeneration(name);
     }

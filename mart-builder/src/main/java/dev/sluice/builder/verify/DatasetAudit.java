@@ -31,7 +31,7 @@ final class DatasetAudit {
     this.loaded =
         "WITH loaded AS (SELECT * FROM "
             + names.meta("deliveries")
-            + " WHERE dataset = ? AND status = 'loaded') ";
+            + " WHERE dataset = ? AND status IN ('loaded', 'streaming'))  ";
   }
 
   List<String> history() {
@@ -80,10 +80,14 @@ final class DatasetAudit {
 
   List<String> ledger() {
     List<String> faults = new ArrayList<>();
-    // Outside mutation mode a deletion is a row that the delivery lacks, not one that was read.
+    // A deletion is a row that was read, or one that a whole table or a source's cut lacks.
     String outcomes =
-        "inserted + updated + unchanged + filtered + rejected"
-            + (definition.mode() == Mode.MUTATION ? " + deleted" : "");
+        "inserted + updated + unchanged + filtered + rejected + "
+            + (definition.source().isPresent()
+                ? "least(deleted, greatest(0, rows_read - inserted - updated - unchanged - filtered - rejected))"
+                : definition.mode() == Mode.MUTATION
+                    ? "deleted"
+                    : "CASE status WHEN 'streaming' THEN deleted ELSE 0 END");
     find(
         faults,
         "deliveries whose counts do not add up",
@@ -115,7 +119,7 @@ final class DatasetAudit {
           "deliveries whose rows are not as counted",
           """
           SELECT concat(delivery, ' (', counted, ' inserted, ', coalesce(held, 0), ' held)')
-          FROM (SELECT delivery, sum(inserted - expired) AS counted FROM loaded GROUP BY 1) ledger
+          FROM (SELECT delivery, sum(inserted - expired - CASE status WHEN 'streaming' THEN deleted ELSE 0 END) AS counted FROM loaded GROUP BY 1) ledger
           LEFT JOIN (SELECT _delivery AS delivery, count(*) AS held FROM %s GROUP BY 1) versions USING (delivery)
           WHERE counted <> coalesce(held, 0)"""
               .formatted(versions));

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.builder.history.Change;
 import dev.sluice.builder.mart.Deltas;
-import dev.sluice.builder.mart.Marts;
 import dev.sluice.builder.period.Derivations;
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
@@ -12,11 +11,13 @@ import dev.sluice.builder.statistics.DeliveryStatistics;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.catalog.ledger.Deliveries;
-import dev.sluice.catalog.ledger.Receipts;
+import dev.sluice.catalog.ledger.EventIds;
+import dev.sluice.catalog.ledger.IgnoredFields;
 import dev.sluice.catalog.ledger.Rejects;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.batch.Receipt;
+import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.project.Definition;
@@ -25,11 +26,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 
-/**
- * All that one batch does in its transaction: rows, history, marts, rejects, the ledger and a
- * receipt.
- */
+/** What one batch writes in its transaction: rows, history, rejects and the ledger. */
 final class BatchCommit {
   private final Session session;
   private final Plan plan;
@@ -37,6 +36,7 @@ final class BatchCommit {
   private final String dataset;
   private final Datasets datasets;
   private final Deliveries deliveries;
+
   private final DeliveryStatistics statistics;
   private final Map<RejectCode, Long> rejectsByCode = new EnumMap<>(RejectCode.class);
 
@@ -50,33 +50,12 @@ final class BatchCommit {
     statistics = new DeliveryStatistics(session, plan);
   }
 
-  /** Reads the batch to its end, and returns its receipt unless it had one already. */
-  Optional<Receipt> run() {
-    // The lock and the comparisons under it fence a writer that has been superseded.
-    Optional<Datasets.Entry> entry = datasets.lock(dataset);
-    Receipts receipts = new Receipts(session);
-    Optional<Receipt> receipt =
-        receipts.find(plan.batch()).isPresent() ? Optional.empty() : Optional.of(commit(entry));
-    feed.drain(change -> {});
-    entry.ifPresent(found -> new DeferredKey(session, dataset).restore(found.definition()));
-    receipt.ifPresent(issued -> receipts.issue(plan.batch(), issued));
-    return receipt;
-  }
-
   Map<RejectCode, Long> rejectsByCode() {
     return rejectsByCode;
   }
 
-  private Receipt commit(Optional<Datasets.Entry> found) {
-    if (found.isEmpty() || found.get().generation() != plan.generation()) {
-      return Receipt.lost("the dataset's stream state was being rebuilt");
-    }
-    Datasets.Entry entry = found.get();
-    if (entry.lastBatch() != plan.lastBatch()
-        || entry.definition().revision() < plan.definition().revision()) {
-      datasets.startGeneration(dataset);
-      return Receipt.lost("the dataset's stream state did not match Postgres");
-    }
+  /** Takes the dataset's definition as the ledger has it now. */
+  Receipt run(Definition definition, Derivations derivations) {
     Action action = plan.action();
     if (action instanceof Action.Answer answer) {
       return answer.receipt();
@@ -88,27 +67,31 @@ final class BatchCommit {
     if (action instanceof Action.Replay replay) {
       new Rejects(session).forgetReplayable(dataset, replay.delivery().id());
     }
-    Derivations derivations = new Derivations(session);
-    Counts counts = writeRows(entry.definition(), derivations.watch(entry.definition()));
+    if (action instanceof Action.Stream part) {
+      long replayed =
+          part.remarks()
+              .replayedUpTo()
+              .map(last -> new Rejects(session).forgetReplayedEvents(dataset, last))
+              .orElse(0L);
+      return record(part, writeRows(definition, derivations.watch(definition)), replayed);
+    }
+    Counts counts =
+        writeRows(
+            definition,
+            action instanceof Action.Refuse ? new Deltas(session) : derivations.watch(definition));
     action
         .withdrawn()
         .ifPresent(old -> deliveries.withdraw(dataset, old.id(), action.withdrawnAs()));
     Receipt receipt = record(action, counts);
     statistics.commit(receipt.counts().rejected() > 0);
-    if (!(action instanceof Action.Refuse)) {
-      new DeferredKey(session, dataset).restore(entry.definition()); // Marts may group by the key.
-      derivations.finish(Marts.Pace.DELIVERY);
-    }
     return receipt;
   }
 
   /** The ledger's definition has today's column names; the plan's says how many cells a row has. */
   private Counts writeRows(Definition current, Deltas deltas) {
     Target target = new Target(session, plan, current, deltas);
-    RowWriter rows =
-        current.keyed()
-            ? new KeyedWriter(target)
-            : PartitionedWriter.around(new KeylessWriter(target, plan), target);
+    RowWriter rows = current.keyed() ? new KeyedWriter(target) : keyless(target);
+    CopyBuffer ids = new CopyBuffer(session, new EventIds(session).copyStatement());
     CopyBuffer rejects = new CopyBuffer(session, new Rejects(session).copyStatement());
     Counts counts =
         feed.drain(
@@ -121,12 +104,34 @@ final class BatchCommit {
                     .put(Rejects.line(dataset, plan.action().subject().orElseThrow(), reject));
               } else if (change.kind() == Change.Kind.MEASURED) {
                 statistics.add(change);
+              } else if (change.kind() == Change.Kind.IDENTIFIED) {
+                for (ByteReader in = new ByteReader(change.row()); in.hasMore(); ) {
+                  ids.line().put(new UUID(in.readLong(), in.readLong()).toString()).put('\n');
+                }
               } else {
+
                 rows.write(change);
               }
             });
     rejects.flush();
+    ids.flush();
     return plan.action() instanceof Action.Refuse ? counts : rows.finish(counts);
+  }
+
+  private RowWriter keyless(Target target) {
+    RowWriter rows = PartitionedWriter.around(new KeylessWriter(target, plan), target);
+    return target.definition.source().isPresent()
+        ? new RetractingWriter(target, plan.action().cuts(), rows)
+        : rows;
+  }
+
+  /** Replayed events have been counted before, as read and as rejected. */
+  private Receipt record(Action.Stream part, Counts applied, long replayed) {
+    Counts counts = part.counts().plus(applied);
+    deliveries.streamed(
+        dataset, part.stream(), counts.plus(new Counts(-replayed, 0, 0, 0, 0, -replayed)));
+    new IgnoredFields(session).add(dataset, part.remarks().ignored());
+    return new Receipt(Receipt.Outcome.DONE, List.of(), counts, Optional.of(part.stream().id()));
   }
 
   private Receipt record(Action action, Counts applied) {

@@ -20,11 +20,9 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a track's partitions of {@code changes}, one whole batch at a time. */
@@ -33,6 +31,9 @@ final class ChangeFeed implements AutoCloseable {
 
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final List<Part> parts;
+
+  /** The parts of the open span that have not been opened. */
+  private int partsToCome;
 
   /** One key partition's share of the feed. */
   private static final class Part {
@@ -72,28 +73,12 @@ final class ChangeFeed implements AutoCloseable {
         IntStream.range(0, epoch.keyPartitions())
             .mapToObj(i -> new Part(epoch.changes(track, i)))
             .toList();
-    Map<String, Object> settings =
-        Map.of(
-            ConsumerConfig.ISOLATION_LEVEL_CONFIG,
-            "read_committed",
-            // Positions are kept in Postgres, and a gap must never be passed over.
-            ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
-            false,
-            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-            "none",
-            ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
-            false,
-            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
-            200,
-            ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
-            2 << 20);
-    consumer =
-        new KafkaConsumer<>(
-            cluster.settings(settings), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    consumer = cluster.consumer();
     consumer.assign(parts.stream().map(part -> part.partition).toList());
   }
 
   void seek(Map<TopicPartition, Long> positions) {
+    partsToCome = 0;
     for (Part part : parts) {
       part.unread.clear();
       part.batch = null;
@@ -104,6 +89,33 @@ final class ChangeFeed implements AutoCloseable {
 
   /** Waits briefly for the next batch, and opens it as soon as one key partition has begun it. */
   Optional<Plan> open() {
+    Optional<Plan> plan = openBatch();
+    plan.ifPresent(first -> partsToCome = first.standings().size() - 1);
+    return plan;
+  }
+
+  /**
+   * Passes over the rest of the open batch, and opens the next part of its span if there is one.
+   */
+  Optional<Plan> nextPart() {
+    drain(change -> {});
+    Optional<Plan> plan = Optional.empty();
+    while (partsToCome > 0 && plan.isEmpty()) {
+      plan = openBatch();
+    }
+    partsToCome -= plan.isPresent() ? 1 : 0;
+    return plan;
+  }
+
+  /** Passes over the rest of the open batch and its span. */
+  void skip() {
+    Optional<Plan> part = nextPart();
+    while (part.isPresent()) {
+      part = nextPart();
+    }
+  }
+
+  private Optional<Plan> openBatch() {
     if (parts.stream().allMatch(part -> part.unread.isEmpty())) {
       poll();
     }

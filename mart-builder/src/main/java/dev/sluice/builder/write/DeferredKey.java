@@ -1,7 +1,5 @@
 package dev.sluice.builder.write;
 
-import dev.sluice.builder.plan.Action;
-import dev.sluice.builder.plan.Plan;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.PostgresException;
@@ -34,12 +32,7 @@ final class DeferredKey {
   /**
    * Drops the key, in a transaction of its own, if that pays and nothing of the user's rests on it.
    */
-  void dropBefore(Plan plan) {
-    if (!plan.definition().keyed()
-        || !(plan.action() instanceof Action.Load)
-        || plan.steps().count() == 1) {
-      return;
-    }
+  void drop() {
     tryTo(
         "drop",
         () -> {

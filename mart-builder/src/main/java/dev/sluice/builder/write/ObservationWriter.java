@@ -60,7 +60,8 @@ final class ObservationWriter {
           WHERE o.delivery_id = ANY (ARRAY(SELECT DISTINCT delivery_id FROM %2$s))
             AND o.dataset = (SELECT dataset FROM %2$s LIMIT 1)
             AND (o.delivery_id, o.time_micros, o.line, o.kind, o.cells) = (f.delivery_id, f.time_micros, f.line, f.kind, f.cells);
-          RESET enable_nestloop"""
+          RESET enable_nestloop;
+          DROP TABLE %2$s"""
               .formatted(table, forgotten.table()));
     }
   }

@@ -1,11 +1,14 @@
 package dev.sluice.builder.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.builder.history.Change;
 import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Deliveries;
+import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Micros;
@@ -28,6 +31,7 @@ final class Target {
   private final ByteWriter lastStamp = new ByteWriter();
   private long lastFrom = Micros.NEVER;
   private long lastDelivery;
+  private boolean namesRead;
 
   Target(Session session, Plan plan, Definition definition, Deltas deltas) {
     this.deltas = deltas;
@@ -53,10 +57,12 @@ final class Target {
   }
 
   String deliveryName(long id) {
-    return deliveryNames.computeIfAbsent(
-        id,
-        unknown ->
-            new Deliveries(session).find(definition.dataset(), id).orElseThrow().delivery().name());
+    if (!deliveryNames.containsKey(id) && !namesRead) {
+      deliveryNames.putAll(new Deliveries(session).names(definition.dataset()));
+      namesRead = true;
+    }
+    // A streamed row bears the number of its batch, which the ledger does not keep.
+    return requireNonNull(deliveryNames.getOrDefault(id, deliveryNames.get(Delivery.STREAM)));
   }
 
   /** Appends a version's row, start and delivery, without a line end. */

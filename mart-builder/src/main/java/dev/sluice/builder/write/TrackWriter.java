@@ -2,6 +2,7 @@ package dev.sluice.builder.write;
 
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
+import dev.sluice.builder.plan.Standing;
 import dev.sluice.builder.table.Scratch;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.PostgresException;
@@ -11,7 +12,6 @@ import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.catalog.ledger.Positions;
 import dev.sluice.schemas.batch.Delivery;
-import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.error.RefusedException;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -48,6 +48,7 @@ public final class TrackWriter implements AutoCloseable {
   private final ChangeFeed feed;
   private final Thread thread;
   private final Set<Lane> parked = new HashSet<>();
+  private final Set<String> parkedStreams = new HashSet<>();
   private Instant nextAttempt = Instant.MAX;
   private volatile boolean closed;
 
@@ -108,33 +109,32 @@ public final class TrackWriter implements AutoCloseable {
 
   private void rewind() {
     parked.clear();
+    parkedStreams.clear();
     nextAttempt = Instant.MAX;
     feed.seek(new Positions(session, epoch).all());
   }
 
   private void write(Plan plan) {
-    Lane lane = new Lane(plan.definition().dataset(), plan.generation());
-    if (parked.contains(lane)) {
-      feed.drain(change -> {});
+    if (lanes(plan).stream().anyMatch(parked::contains)
+        || plan.bundle().filter(span -> parkedStreams.contains(span.stream())).isPresent()) {
+      passOver(plan);
       return;
     }
     Instant start = Instant.now();
     try {
-      new DeferredKey(session, lane.dataset).dropBefore(plan);
-      BatchCommit commit = new BatchCommit(session, plan, feed);
-      Optional<Receipt> receipt =
-          session.atomically(
+      plan.standings().stream()
+          .filter(Standing::bulk)
+          .forEach(bulk -> new DeferredKey(session, bulk.dataset()).drop());
+      session
+          .atomically(
               () -> {
-                Optional<Receipt> issued = commit.run();
+                List<Transaction.Done> done = new Transaction(session, plan, feed).run();
                 if (parked.isEmpty()) {
                   new Positions(session, epoch).advance(track, feed.offsets());
                 }
-                return issued;
-              });
-      receipt.ifPresent(
-          issued ->
-              metrics.committed(
-                  plan, issued, commit.rejectsByCode(), Duration.between(start, Instant.now())));
+                return done;
+              })
+          .forEach(batch -> metrics.committed(batch, Duration.between(start, Instant.now())));
     } catch (PostgresException e) {
       if (e.disconnected()) {
         throw e;
@@ -142,32 +142,48 @@ public final class TrackWriter implements AutoCloseable {
       if (e.conflicted()) {
         LOG.info(
             "A batch of {} lost to another transaction, and is tried again: {}",
-            lane.dataset,
+            plan.definition().dataset(),
             e.getMessage());
         rewind();
       } else {
-        park(lane, plan, e.getMessage(), start);
+        park(plan, e.getMessage(), start);
       }
     } catch (RefusedException e) {
-      park(lane, plan, e.getMessage(), start);
+      park(plan, e.getMessage(), start);
     }
   }
 
-  private void park(Lane lane, Plan plan, String cause, Instant start) {
-    feed.drain(change -> {});
-    parked.add(lane);
+  private static List<Lane> lanes(Plan plan) {
+    return plan.standings().stream()
+        .map(part -> new Lane(part.dataset(), part.generation()))
+        .toList();
+  }
+
+  /** All that follows in the batch's lanes, and in its stream, has to wait with it. */
+  private void passOver(Plan plan) {
+    feed.skip();
+    parked.addAll(lanes(plan));
+    plan.bundle().ifPresent(span -> parkedStreams.add(span.stream()));
+  }
+
+  private void park(Plan plan, String cause, Instant start) {
+    passOver(plan);
     Duration pause =
         Duration.between(start, Instant.now()).multipliedBy(PAUSE_PER_ATTEMPT).plus(SHORTEST_PAUSE);
     nextAttempt =
         Collections.min(
             List.of(nextAttempt, Instant.now().plus(pause), Instant.now().plus(LONGEST_PAUSE)));
-    metrics.parked(lane.dataset);
     Optional<Delivery> delivery =
-        plan.action() instanceof Action.Load load
-            ? Optional.of(load.arrival().delivery())
-            : Optional.empty();
-    new Datasets(session)
-        .park(
-            lane.dataset, lane.generation, new Datasets.Parked(delivery, cause, UUID.randomUUID()));
+        plan.action()
+            .subject()
+            .filter(subject -> plan.action() instanceof Action.Load || subject.streaming());
+    for (Lane lane : lanes(plan)) {
+      metrics.parked(lane.dataset);
+      new Datasets(session)
+          .park(
+              lane.dataset,
+              lane.generation,
+              new Datasets.Parked(delivery, cause, UUID.randomUUID()));
+    }
   }
 }

@@ -1,27 +1,27 @@
 package dev.sluice.builder.write;
 
-import dev.sluice.builder.plan.Plan;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Receipt;
-import dev.sluice.schemas.error.RejectCode;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.Map;
 
 /** What the writers report. Labels are datasets, outcomes and reject codes, so they are few. */
 record WriterMetrics(MeterRegistry registry) {
 
-  void committed(Plan plan, Receipt receipt, Map<RejectCode, Long> rejects, Duration took) {
-    String dataset = plan.definition().dataset();
+  void committed(Transaction.Done batch, Duration took) {
+    String dataset = batch.dataset();
+    Receipt receipt = batch.receipt();
     registry
         .counter("sluice.batches", "dataset", dataset, "outcome", receipt.outcome().label())
         .increment();
     registry.timer("sluice.commit", "dataset", dataset).record(took);
-    rejects.forEach(
-        (code, count) ->
-            registry
-                .counter("sluice.rejects", "dataset", dataset, "code", code.label())
-                .increment(count));
+    batch
+        .rejects()
+        .forEach(
+            (code, count) ->
+                registry
+                    .counter("sluice.rejects", "dataset", dataset, "code", code.label())
+                    .increment(count));
     if (receipt.outcome() == Receipt.Outcome.DONE) {
       Counts counts = receipt.counts();
       rows(dataset, "inserted", counts.inserted());

@@ -175,7 +175,7 @@ class TimelineTest {
             case ENDED, WITHDRAWN -> versions.remove(text);
             case OBSERVED -> residue.add(text);
             case FORGOTTEN -> residue.remove(text);
-            case REJECTED, MEASURED -> false;
+            case REJECTED, MEASURED, IDENTIFIED -> false;
           };
       assertThat(fitted).as("%s %s", change.kind(), text).isTrue();
     }

@@ -10,6 +10,7 @@ import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.Micros;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,9 @@ class StagingTest {
       staging.add(BATCH, sliceBits, line, pack(line, line + 500));
       line += 500;
     }
-    Plan plan = new Plan(BATCH, 0, null, 1, 0, null, List.of(), new Steps(stepBits, 8, true));
+    Plan plan =
+        new Plan(
+            BATCH, 0, null, 1, 0, null, List.of(), new Steps(stepBits, 8, true), Optional.empty());
 
     List<Long> seen = new ArrayList<>();
     for (int step = 0; step < plan.steps().count(); step++) {

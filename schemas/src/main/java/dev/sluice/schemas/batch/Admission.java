@@ -17,6 +17,10 @@ public sealed interface Admission {
 
   /** Decides on an offer, given the dataset's deliveries in order of arrival. */
   static Admission of(Mode mode, List<Delivery> deliveries, Offer offer, String digest) {
+    if (offer.name().equals(Delivery.EVENTS)) {
+      return refuse(
+          "its name is that of the dataset's stream. Give the file an extension, or a period");
+    }
     Optional<Delivery> known =
         last(deliveries, d -> d.loaded() && d.identity().equals(offer.identity()));
     if (known.isPresent() && known.get().digest().equals(digest)) {

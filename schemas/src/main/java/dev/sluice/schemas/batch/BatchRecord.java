@@ -23,6 +23,12 @@ public sealed interface BatchRecord {
   /** Carries rows. Chunks are numbered from 0, so that a missing one is noticed. */
   record Chunk(UUID batch, int index) implements BatchRecord {}
 
+  /** Carries the digests of events' ids, 16 bytes each. It is numbered among the chunks. */
+  record Ids(UUID batch, int index) implements BatchRecord {}
+
+  /** Completes the batches of a span. */
+  record Commit(UUID batch, Span span) implements BatchRecord {}
+
   /** Completes a batch. */
   record End(UUID batch, int chunks, Trailer trailer) implements BatchRecord {}
 

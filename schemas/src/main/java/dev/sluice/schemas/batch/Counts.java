@@ -22,6 +22,18 @@ public record Counts(
     return plus(new Counts(0, -rows, 0, 0, 0, rows, 0));
   }
 
+  public Counts minus(Counts other) {
+    return plus(
+        new Counts(
+            -other.read,
+            -other.inserted,
+            -other.updated,
+            -other.deleted,
+            -other.unchanged,
+            -other.filtered,
+            -other.rejected));
+  }
+
   public Counts plus(Counts other) {
     return new Counts(
         read + other.read,

@@ -18,12 +18,19 @@ import java.util.function.Predicate;
 public record Delivery(
     long id, String name, String identity, String digest, long time, Status status, Traits traits) {
 
+  /** The name under which a dataset's events stand in {@code _delivery} and in the ledger. */
+  public static final String EVENTS = "events";
+
+  /** The id of the delivery that stands for all of a dataset's streamed rows. */
+  public static final long STREAM = 0;
+
   /** What became of a delivery. */
   public enum Status {
     LOADED,
     REFUSED,
     REPLACED,
-    UNDONE;
+    UNDONE,
+    STREAMING;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);
@@ -55,6 +62,24 @@ public record Delivery(
     } catch (ConfigurationException noPeriod) {
       return literally;
     }
+  }
+
+  /**
+   * Returns the delivery of a stream. Its rows are stamped with the numbers of their own batches.
+   */
+  public static Delivery stream(String name, long time, Coverage coverage) {
+    return new Delivery(
+        STREAM,
+        name,
+        "stream",
+        "",
+        time,
+        Status.STREAMING,
+        new Traits(0, coverage, true, false, 0));
+  }
+
+  public boolean streaming() {
+    return status == Status.STREAMING;
   }
 
   public boolean loaded() {

@@ -43,6 +43,10 @@ public record Receipt(Outcome outcome, List<String> notes, Counts counts, Option
     return because(Outcome.LOST, cause);
   }
 
+  public static Receipt parked(String cause) {
+    return because(Outcome.PARKED, cause);
+  }
+
   private static Receipt because(Outcome outcome, String reason) {
     return new Receipt(outcome, List.of(reason), Counts.NONE, Optional.empty());
   }

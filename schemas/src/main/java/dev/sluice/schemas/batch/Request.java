@@ -29,6 +29,14 @@ public sealed interface Request {
   record Replay(long delivery, int replays, Layout layout, RowSettings settings)
       implements Request {}
 
+  /**
+   * Apply the rows that follow, each under a {@link Heading}, as part of a {@link Span}.
+   *
+   * @param tableBytes the size of the dataset in Postgres, as a measure of its stream state
+   */
+  record Stream(RowSettings settings, Layout layout, long sentAt, long tableBytes)
+      implements Request {}
+
   /** Take a delivery back. */
   record Undo(long delivery) implements Request {}
 

@@ -42,7 +42,13 @@ final class InstructionReader {
   }
 
   Optional<Instruction> read(RawRowReader in) {
-    if (layout.instructionCell() == Layout.LACKING) {
+    Heading heading = in.heading();
+    if (heading != null && heading.instruction().isPresent()) {
+      return heading.instruction();
+    }
+    int cell = layout.instructionCell();
+    if (cell == Layout.LACKING
+        || (heading != null && (cell >= in.cells() || in.kind(cell) == CellKind.ABSENT))) {
       return DEFAULT;
     }
     String code = code(in);

@@ -1,7 +1,10 @@
 package dev.sluice.schemas.row;
 
+import dev.sluice.schemas.project.Column;
+import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.ReadSettings;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * How the cells of a source's rows map to a dataset.
@@ -20,4 +23,15 @@ public record Layout(
     int instructionCell,
     String delimiter) {
   public static final int LACKING = -1;
+
+  /** Returns the layout of typed rows with one cell for each of a dataset's columns. */
+  public static Layout of(Dataset dataset) {
+    List<String> names = dataset.columns().stream().map(Column::name).toList();
+    return new Layout(
+        ReadSettings.Format.JSONL,
+        names,
+        IntStream.range(0, names.size()).boxed().toList(),
+        LACKING,
+        ",");
+  }
 }

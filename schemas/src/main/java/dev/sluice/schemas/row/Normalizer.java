@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,16 +44,36 @@ public final class Normalizer {
   private final Zone zone;
   private final InstructionReader instructions;
   private final String delimiter;
+  private final long latestTime;
+  private final boolean mirror;
 
   // The state of the row at hand.
   private final ByteWriter row = new ByteWriter(1 << 10);
   private final List<Problem> problems = new ArrayList<>();
+  private boolean absentKeeps;
   private boolean keyReadable;
   private long keyBytes;
   private long timeMicros;
 
   /** Throws {@link ConfigurationException} as {@link #validate} does. */
   public Normalizer(Definition definition, RowSettings settings, Layout layout) {
+    this(definition, settings, layout, Micros.NEVER);
+  }
+
+  /** For a stream's rows, which were sent at the given time and may be dated a day past it. */
+  public static Normalizer ofStream(
+      Definition definition, RowSettings settings, Layout layout, long sentAt) {
+    // A source's own clock is taken as it is.
+    return new Normalizer(
+        definition,
+        settings,
+        layout,
+        definition.source().isPresent() ? Micros.NEVER : sentAt + TimeUnit.DAYS.toMicros(1));
+  }
+
+  private Normalizer(Definition definition, RowSettings settings, Layout layout, long latestTime) {
+    this.latestTime = latestTime;
+    mirror = definition.source().isPresent();
     List<String> names = settings.columns().stream().map(Column::name).toList();
     readers = new ColumnReader[definition.fields().size()];
     isKey = new boolean[readers.length];
@@ -109,11 +131,31 @@ public final class Normalizer {
     while (in.next()) {
       Optional<Reject> unreadable = in.unreadable();
       if (unreadable.isPresent()) {
-        out.reject(unreadable.get(), Optional.empty());
+        out.reject(located(in, unreadable.get()), Optional.empty());
       } else {
         normalizeRow(in, out);
       }
     }
+  }
+
+  /** Tells whether all the rows of a chunk would be accepted. */
+  public boolean accepts(byte[] chunk) {
+    boolean[] rejected = {false};
+    normalize(
+        chunk,
+        new RowHandler() {
+          @Override
+          public void accept(long line, Instruction instruction, long time, ByteWriter cells) {}
+
+          @Override
+          public void reject(Reject reject, Optional<ByteWriter> key) {
+            rejected[0] = true;
+          }
+
+          @Override
+          public void warn(Reject warning) {}
+        });
+    return !rejected[0];
   }
 
   private void normalizeRow(RawRowReader in, RowHandler out) {
@@ -124,7 +166,17 @@ public final class Normalizer {
       reject(in, List.copyOf(problems), out);
       return;
     }
-    convert(in, instruction.get() == Instruction.DELETE);
+    Heading heading = in.heading();
+    absentKeeps =
+        heading == null
+            ? mutation
+            : keyed && heading.instruction().orElse(Instruction.MUTATE) != Instruction.INSERT;
+    // Without a key, it takes the whole row to tell which one is deleted.
+    convert(in, keyed && instruction.get() == Instruction.DELETE);
+    if (heading != null) {
+      date(heading);
+      requireAColumn(in);
+    }
     if (!problems.isEmpty()) {
       List<Problem> errors =
           problems.stream().filter(problem -> problem.code() != RejectCode.WARNING).toList();
@@ -133,7 +185,7 @@ public final class Normalizer {
         return;
       }
       String raw = in.record(delimiter);
-      problems.forEach(warning -> out.warn(warning.reject(in.line(), raw)));
+      problems.forEach(warning -> out.warn(located(in, warning.reject(in.line(), raw))));
     }
     out.accept(in.line(), instruction.get(), timeMicros, row);
   }
@@ -141,8 +193,41 @@ public final class Normalizer {
   private void reject(RawRowReader in, List<Problem> errors, RowHandler out) {
     convert(in, true);
     out.reject(
-        Problem.combine(errors).reject(in.line(), in.record(delimiter)),
+        located(in, Problem.combine(errors).reject(in.line(), in.record(delimiter))),
         keyed && keyReadable ? Optional.of(row) : Optional.empty());
+  }
+
+  private static Reject located(RawRowReader in, Reject reject) {
+    Heading heading = in.heading();
+    return heading == null ? reject : heading.locate(reject);
+  }
+
+  /** A file like that is refused whole. An event would load as a row of NULLs. */
+  private void requireAColumn(RawRowReader in) {
+    if (problems.isEmpty()
+        && !mirror
+        && IntStream.range(0, in.cells()).allMatch(cell -> in.kind(cell) == CellKind.ABSENT)) {
+      problems.add(
+          new Problem(
+              Optional.empty(),
+              RejectCode.MALFORMED,
+              "The event has none of the dataset's columns. An envelope needs 'op' beside 'data'"));
+    }
+  }
+
+  private void date(Heading heading) {
+    if (heading.time() != Micros.NEVER) {
+      timeMicros = heading.time();
+    } else if (timeMicros == Micros.NEVER) {
+      timeMicros = heading.received().time();
+    }
+    if (timeMicros > latestTime) {
+      problems.add(
+          new Problem(
+              Optional.empty(),
+              RejectCode.RULE,
+              "The event's time, " + Micros.toInstant(timeMicros) + ", is more than a day ahead"));
+    }
   }
 
   private void convert(RawRowReader in, boolean keyOnly) {
@@ -195,7 +280,7 @@ public final class Normalizer {
       return;
     }
     keyReadable &= !isKey[id];
-    boolean unchanged = outcome == Outcome.ABSENT && mutation && !isKey[id];
+    boolean unchanged = outcome == Outcome.ABSENT && absentKeeps && !isKey[id];
     if (outcome != Outcome.BAD && !unchanged) {
       reader.checkMissing(problems);
     }

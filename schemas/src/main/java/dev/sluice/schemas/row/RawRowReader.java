@@ -23,6 +23,7 @@ public final class RawRowReader {
   private int recordStart;
   private int recordLength;
   private @Nullable Reject unreadable;
+  private @Nullable Heading heading;
 
   public RawRowReader(byte[] chunk) {
     in = new ByteReader(chunk);
@@ -38,6 +39,8 @@ public final class RawRowReader {
     recordStart = -1;
     unreadable = null;
     int tag = in.readVarint32();
+    heading = tag == RawRowWriter.HEADED ? Heading.read(in) : null;
+    tag = heading == null ? tag : in.readVarint32();
     for (; (tag & RawRowWriter.END) == 0; tag = in.readVarint32()) {
       if (cells == tags.length) {
         tags = Arrays.copyOf(tags, cells * 2);
@@ -60,6 +63,11 @@ public final class RawRowReader {
 
   public long line() {
     return line;
+  }
+
+  /** Returns the heading of a stream's row. */
+  @Nullable Heading heading() {
+    return heading;
   }
 
   /** Returns why the record could not be read, in which case the row has no cells. */

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.row.type.Surrogates;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Packs rows, as read and not yet converted, into a chunk that {@link RawRowReader} unpacks.
@@ -21,6 +23,9 @@ public final class RawRowWriter {
   static final int END_WITH_TEXT = 5;
   static final int END_UNREADABLE = 6;
 
+  /** Stands in front of a row's cells, and is followed by its {@link Heading}. */
+  static final int HEADED = 7;
+
   /**
    * No UTF-8 has this byte. It ends a cell that UTF-8 cannot spell, so that the cell is rejected.
    */
@@ -31,9 +36,20 @@ public final class RawRowWriter {
   private final ByteWriter out = new ByteWriter(1 << 16);
   private int cellsStart;
   private int rows;
+  private @Nullable Heading heading;
+
+  /** Gives the next row a heading. */
+  public RawRowWriter head(Heading next) {
+    heading = next;
+    return this;
+  }
 
   public void begin(long line) {
     out.putVarint(line);
+    if (heading != null) {
+      heading.write(out.put(HEADED));
+      heading = null;
+    }
     cellsStart = out.size();
     rows++;
   }
@@ -98,6 +114,11 @@ public final class RawRowWriter {
 
   public int sizeBytes() {
     return out.size();
+  }
+
+  /** Returns, as a chunk, the rows that were written since the chunk had a size. */
+  public byte[] since(int sizeBytes) {
+    return Arrays.copyOfRange(out.array(), sizeBytes, out.size());
   }
 
   /** Returns the chunk and starts the next. */

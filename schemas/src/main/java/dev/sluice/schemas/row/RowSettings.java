@@ -29,4 +29,15 @@ public record RowSettings(
         read.nulls(),
         timeZone.getId());
   }
+
+  /** Returns the settings for streamed rows, whose text keeps its spaces. */
+  public static RowSettings ofStream(Dataset dataset, ZoneId timeZone) {
+    return new RowSettings(
+        dataset.columns().stream().map(Column::unstripped).toList(),
+        dataset.instructions(),
+        dataset.time(),
+        Optional.empty(),
+        List.of(),
+        timeZone.getId());
+  }
 }

@@ -52,7 +52,7 @@ CREATE TABLE cadences (
 CREATE TABLE deliveries (
   dataset text REFERENCES datasets ON DELETE CASCADE,
   delivery text NOT NULL,
-  status text NOT NULL CHECK (status IN ('loaded', 'refused', 'replaced', 'undone')),
+  status text NOT NULL CHECK (status IN ('loaded', 'refused', 'replaced', 'undone', 'streaming')),
   rows_read bigint NOT NULL DEFAULT 0,
   inserted bigint NOT NULL DEFAULT 0,
   updated bigint NOT NULL DEFAULT 0,
@@ -69,7 +69,7 @@ CREATE TABLE deliveries (
   received_at timestamptz NOT NULL,
   committed_at timestamptz NOT NULL DEFAULT clock_timestamp(),
   withdrawn_at timestamptz,
-  -- The number of its batch, which rises in order of arrival.
+  -- The number of its batch, which rises in order of arrival; 0 for the dataset's stream.
   id bigint,
   identity text NOT NULL,
   -- What recovery and replay need to know beyond the columns above.
@@ -101,7 +101,11 @@ CREATE TABLE rejects (
   raw text NOT NULL,
   delivery_id bigint NOT NULL,
   -- The exact bytes of a record that holds a NUL, which text cannot.
-  raw_bytes bytea
+  raw_bytes bytea,
+  -- Where and when a streamed row was received.
+  origin text,
+  received_micros bigint,
+  serial bigint GENERATED ALWAYS AS IDENTITY
 );
 CREATE INDEX rejects_by_delivery ON rejects (dataset, delivery_id, line);
 
@@ -117,13 +121,39 @@ CREATE TABLE observations (
 );
 CREATE INDEX observations_by_delivery ON observations (dataset, delivery_id);
 
+CREATE TABLE streams (
+  stream text PRIMARY KEY,
+  last_span uuid,
+  -- Where its source resumes.
+  position text,
+  committed_at timestamptz,
+  problem text,
+  problem_at timestamptz
+);
+
+-- Digests of the ids of recent events, and of the idempotency keys of requests.
+CREATE TABLE event_ids (
+  id uuid NOT NULL,
+  stored_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX event_ids_by_id ON event_ids (id);
+CREATE INDEX event_ids_by_age ON event_ids (stored_at);
+
+-- The fields of streamed rows that are no column.
+CREATE TABLE ignored_fields (
+  dataset text REFERENCES datasets ON DELETE CASCADE,
+  field text,
+  occurrences bigint NOT NULL,
+  PRIMARY KEY (dataset, field)
+);
+
 -- How each batch ended, for its sender.
 CREATE TABLE receipts (
   batch uuid PRIMARY KEY,
   receipt jsonb NOT NULL,
-  issued_at timestamptz NOT NULL DEFAULT now()
+  expires_at timestamptz NOT NULL
 );
-CREATE INDEX receipts_by_age ON receipts (issued_at);
+CREATE INDEX receipts_by_age ON receipts (expires_at);
 
 CREATE TABLE marts (
   mart text PRIMARY KEY,
