@@ -44,7 +44,9 @@ import picocli.CommandLine.ScopeType;
       RecoverCommand.class,
       DropCommand.class,
       ServeCommand.class,
-      StatsCommand.class, DidoCommand.class
+      StatsCommand.class, DidoCommand.class,
+      TapPostgresCommand.class,
+      TargetCsvCommand.class,
     })
 public final class Sluice {
   static final int DONE = 0;
@@ -60,7 +62,7 @@ public final class Sluice {
       paramLabel = "DIR",
       scope = ScopeType.INHERIT,
       description = "The project folder (default: the current one).")
-  private Path directory = Path.of("");
+  Path directory = Path.of("");
 
   @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show logs and stack traces.")
   private boolean debug;
@@ -133,6 +135,10 @@ Workshop workshop(Project project) {
     if (debug) {
       thrown.printStackTrace(terminal.err());
     }
+    return exitCode(failure);
+  }
+
+  static int exitCode(Throwable failure) {
     if (failure instanceof PostgresException postgres) {
       return postgres.disconnected()
           ? UNREACHABLE

@@ -10,6 +10,7 @@ import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Cadences;
 import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.catalog.ledger.LedgerSchema;
 import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.schemas.error.ConfigurationException;
@@ -133,6 +134,7 @@ return changes;
         session.update("DELETE FROM " + session.names().meta(table) + " WHERE dataset = ?", name);
       }
       new Cadences(session).remove(name);
+      new Deliveries(session).resetStream(plan.definition());
       datasets.define(plan.definition());
       datasets.startGeneration(name);
     }
