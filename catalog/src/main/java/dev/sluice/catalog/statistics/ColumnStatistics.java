@@ -1,11 +1,10 @@
 package dev.sluice.catalog.statistics;
 
 import java.math.BigDecimal;
-import java.util.Locale;
 import java.math.MathContext;
-
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -32,11 +31,12 @@ public record ColumnStatistics(
     List<Frequency> frequencies) {
 
   /** The names of the {@link #cells}. */
-public static final List<String> CELLS = List.of("count", "missing", "distinct", "min", "max", "mean", "stddev", "median");
+  public static final List<String> CELLS =
+      List.of("count", "missing", "distinct", "min", "max", "mean", "stddev", "median");
 
-private static final int MAX_SHOWN_CHARS = 200;
-private static final MathContext DIGITS = new MathContext(10);
-private static final int MAX_PLAIN_SCALE = 15;
+  private static final int MAX_SHOWN_CHARS = 200;
+  private static final MathContext DIGITS = new MathContext(10);
+  private static final int MAX_PLAIN_SCALE = 15;
 
   public ColumnStatistics {
     min = min.map(ColumnStatistics::shorten);
@@ -61,20 +61,30 @@ private static final int MAX_PLAIN_SCALE = 15;
   }
 
   /** Returns the figures as people read them, with ~ in front of an estimate. */
-public List<String> cells() {
-return List.of(whole(count), whole(missing), (distinctEstimated ? "~" : "") + whole(distinct), min.orElse(""), max.orElse(""),
- mean.map(ColumnStatistics::decimal).orElse(""), standardDeviation.map(ColumnStatistics::decimal).orElse(""),
- median.map(value -> (medianEstimated ? "~" : "") + decimal(value)).orElse(""));
-}
+  public List<String> cells() {
+    return List.of(
+        whole(count),
+        whole(missing),
+        (distinctEstimated ? "~" : "") + whole(distinct),
+        min.orElse(""),
+        max.orElse(""),
+        mean.map(ColumnStatistics::decimal).orElse(""),
+        standardDeviation.map(ColumnStatistics::decimal).orElse(""),
+        median.map(value -> (medianEstimated ? "~" : "") + decimal(value)).orElse(""));
+  }
 
-private static String whole(long number) { return String.format(Locale.ROOT, "%,d", number); }
+  private static String whole(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
 
-private static String decimal(double number) {
-BigDecimal rounded = BigDecimal.valueOf(number).round(DIGITS).stripTrailingZeros();
-return Math.abs(rounded.scale()) > MAX_PLAIN_SCALE ? rounded.toString() : rounded.toPlainString();
-}
+  private static String decimal(double number) {
+    BigDecimal rounded = BigDecimal.valueOf(number).round(DIGITS).stripTrailingZeros();
+    return Math.abs(rounded.scale()) > MAX_PLAIN_SCALE
+        ? rounded.toString()
+        : rounded.toPlainString();
+  }
 
-private static String shorten(String value) {
+  private static String shorten(String value) {
     return value.codePointCount(0, value.length()) <= MAX_SHOWN_CHARS
         ? value
         : value.substring(0, value.offsetByCodePoints(0, MAX_SHOWN_CHARS - 1)) + "…";

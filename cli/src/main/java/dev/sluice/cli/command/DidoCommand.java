@@ -1,29 +1,33 @@
 package dev.sluice.cli.command;
 
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
-import dev.sluice.schemas.error.ConfigurationException;
-import dev.sluice.schemas.project.Dataset;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.catalog.Session;
+import dev.sluice.cli.output.ProgressDisplay;
+import dev.sluice.cli.output.Summary;
+import dev.sluice.cli.wiring.Workshop;
+import dev.sluice.ingest.delivery.Loader;
 import dev.sluice.ingest.dido.DidoConfig;
 import dev.sluice.ingest.dido.DidoImport;
 import dev.sluice.ingest.dido.DidoProject;
-import java.nio.file.Files;
-import java.util.List;
-import dev.sluice.ingest.delivery.Loader;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import picocli.CommandLine.ParentCommand;
-import java.nio.file.Path;
-import dev.sluice.cli.output.ProgressDisplay;
-import dev.sluice.schemas.project.Project;
-import picocli.CommandLine.ScopeType;
-import dev.sluice.catalog.Session;
-import dev.sluice.cli.output.Summary;
 import dev.sluice.ingest.dido.Translation;
-import dev.sluice.cli.wiring.Workshop;
-import static java.util.stream.Collectors.joining;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.Project;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.ScopeType;
 
-@Command(name = "dido", description = "Run or convert a project of DiDo.", synopsisSubcommandLabel = "COMMAND")
+@Command(
+    name = "dido",
+    description = "Run or convert a project of DiDo.",
+    synopsisSubcommandLabel = "COMMAND")
 @SuppressWarnings("NullAway.Init") // picocli sets the field.
 final class DidoCommand {
   @ParentCommand Sluice sluice;
@@ -35,7 +39,9 @@ final class DidoCommand {
       description = "The delivery file: a name under config/, or a path (default: delivery.yaml).")
   Optional<String> deliveryFile = Optional.empty();
 
-  @Command(name = "import", description = "Load the deliveries of a DiDo project as it stands on disk.")
+  @Command(
+      name = "import",
+      description = "Load the deliveries of a DiDo project as it stands on disk.")
   int load() {
     DidoProject source = read();
     try (Workshop workshop = sluice.workshop(source.config().servers())) {
@@ -57,17 +63,26 @@ final class DidoCommand {
     }
   }
 
-  @Command(name = "convert", description = "Write the sluice.yaml that does what a DiDo project does.")
-  int convert(@Option(names = "--force", description = "Overwrite a sluice.yaml that exists.") boolean force) {
+  @Command(
+      name = "convert",
+      description = "Write the sluice.yaml that does what a DiDo project does.")
+  int convert(
+      @Option(names = "--force", description = "Overwrite a sluice.yaml that exists.")
+          boolean force) {
     Translation translation = Translation.of(read());
     Path file = translation.config().directory().resolve("sluice.yaml");
     if (Files.exists(file) && !force) {
-      throw new ConfigurationException("Cannot write " + file + ": it exists. To overwrite it, use --force");
+      throw new ConfigurationException(
+          "Cannot write " + file + ": it exists. To overwrite it, use --force");
     }
     translation.notes().forEach(sluice.terminal::note);
     Project project = translation.project();
     translation.write(file);
-    sluice.terminal.say("Wrote " + file + ", with the datasets " + project.datasets().stream().map(Dataset::name).collect(joining(", ")));
+    sluice.terminal.say(
+        "Wrote "
+            + file
+            + ", with the datasets "
+            + project.datasets().stream().map(Dataset::name).collect(joining(", ")));
     return Sluice.DONE;
   }
 

@@ -1,7 +1,5 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.ingest.dido.DidoConfig;
-
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.LedgerSchema;
@@ -9,6 +7,7 @@ import dev.sluice.cli.output.Terminal;
 import dev.sluice.cli.wiring.Stack;
 import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.embedded.EmbeddedException;
+import dev.sluice.ingest.dido.DidoConfig;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.SluiceException;
 import dev.sluice.schemas.error.UnreachableException;
@@ -44,7 +43,8 @@ import picocli.CommandLine.ScopeType;
       RecoverCommand.class,
       DropCommand.class,
       ServeCommand.class,
-      StatsCommand.class, DidoCommand.class,
+      StatsCommand.class,
+      DidoCommand.class,
       TapPostgresCommand.class,
       TargetCsvCommand.class,
     })
@@ -97,13 +97,17 @@ public final class Sluice {
     }
   }
 
-  Path directory() { return directory.toAbsolutePath().normalize(); }
+  Path directory() {
+    return directory.toAbsolutePath().normalize();
+  }
 
-Project project() {
-return DidoConfig.governs(directory()) ? new DidoConfig(directory(), environment).imported() : ProjectFolder.read(directory(), environment);
-}
+  Project project() {
+    return DidoConfig.governs(directory())
+        ? new DidoConfig(directory(), environment).imported()
+        : ProjectFolder.read(directory(), environment);
+  }
 
-Workshop workshop(Project project) {
+  Workshop workshop(Project project) {
     return new Workshop(project, terminal, new SimpleMeterRegistry());
   }
 

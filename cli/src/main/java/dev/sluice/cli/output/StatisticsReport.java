@@ -2,8 +2,6 @@ package dev.sluice.cli.output;
 
 import dev.sluice.catalog.statistics.ColumnStatistics;
 import dev.sluice.catalog.statistics.Profile;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +14,8 @@ import java.util.stream.Stream;
 /** Prints the statistics of each column, one line for each delivery, and then the frequencies. */
 public record StatisticsReport(Terminal terminal, List<Profile> profiles) {
   private static final int CELL_CHARS = 40;
-  
-public void print() {
+
+  public void print() {
     List<String> columns =
         profiles.stream()
             .flatMap(profile -> profile.columns().keySet().stream())
@@ -50,9 +48,10 @@ public void print() {
   }
 
   private static List<String> line(String column, String name, ColumnStatistics figures) {
-    return Stream.concat(Stream.of(column, name), figures.cells().stream()).toList(); }
+    return Stream.concat(Stream.of(column, name), figures.cells().stream()).toList();
+  }
 
-/** A value's count is blank for a delivery that has too many values to list. */
+  /** A value's count is blank for a delivery that has too many values to list. */
   private Stream<List<String>> frequencies(String column) {
     Map<String, List<String>> lines = new LinkedHashMap<>();
     List<List<ColumnStatistics.Frequency>> lists =
@@ -87,5 +86,4 @@ public void print() {
     lines.forEach(table::row);
     table.end();
   }
-
 }

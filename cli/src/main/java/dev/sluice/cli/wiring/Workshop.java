@@ -99,17 +99,24 @@ public final class Workshop implements AutoCloseable {
         () -> new Marts(session()).declare(project()).forEach(terminal::note));
   }
 
-  /** The same for a DiDo project, whose schema may hold other projects, and which adds its views. */
-public void declareDido(Project translated, Runnable views) {
-Locks.holding(session(), Locks.Purpose.SETUP, () -> {
-new Tables(session()).declareDido(translated).forEach(terminal::note);
-views.run();
-if (!translated.marts().isEmpty()) { new Marts(session()).declare(translated).forEach(terminal::note); }
-});
-reconcile();
-}
+  /**
+   * The same for a DiDo project, whose schema may hold other projects, and which adds its views.
+   */
+  public void declareDido(Project translated, Runnable views) {
+    Locks.holding(
+        session(),
+        Locks.Purpose.SETUP,
+        () -> {
+          new Tables(session()).declareDido(translated).forEach(terminal::note);
+          views.run();
+          if (!translated.marts().isEmpty()) {
+            new Marts(session()).declare(translated).forEach(terminal::note);
+          }
+        });
+    reconcile();
+  }
 
-/** Makes sure that Kafka's topics agree with Postgres. */
+  /** Makes sure that Kafka's topics agree with Postgres. */
   public void reconcile() {
     Epochs epochs = new Epochs(session(), cluster());
     Locks.holding(

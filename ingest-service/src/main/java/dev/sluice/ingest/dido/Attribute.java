@@ -10,14 +10,34 @@ import java.util.Map;
  * @param spelling its name before it was normalized
  * @param cells the row, with the name and the data type filled in
  */
-record Attribute(String name, String spelling, ColumnType type, String place, Map<String, String> cells) {
+record Attribute(
+    String name, String spelling, ColumnType type, String place, Map<String, String> cells) {
   /** The columns of a schema file. */
   static final List<String> CELLS =
       List.of(
-          "kolomnaam", "code_attribuut_sleutel", "code_attribuut", "code_bronbestand", "leverancier_kolomnaam",
-          "leverancier_kolomtype", "leverancier_info_1", "leverancier_info_2", "datatype", "keytype", "constraints", "domein",
-          "verstek", "positie", "avg_classificatie", "veiligheid_classificatie", "gebruiker_info_1", "gebruiker_info_2",
-          "gebruiker_info_3", "kolom_expiratie_datum", "attribuut_datum_begin", "attribuut_datum_einde", "beschrijving");
+          "kolomnaam",
+          "code_attribuut_sleutel",
+          "code_attribuut",
+          "code_bronbestand",
+          "leverancier_kolomnaam",
+          "leverancier_kolomtype",
+          "leverancier_info_1",
+          "leverancier_info_2",
+          "datatype",
+          "keytype",
+          "constraints",
+          "domein",
+          "verstek",
+          "positie",
+          "avg_classificatie",
+          "veiligheid_classificatie",
+          "gebruiker_info_1",
+          "gebruiker_info_2",
+          "gebruiker_info_3",
+          "kolom_expiratie_datum",
+          "attribuut_datum_begin",
+          "attribuut_datum_einde",
+          "beschrijving");
 
   /** The kinds of rule in the cell {@code domein}. */
   enum Domain {

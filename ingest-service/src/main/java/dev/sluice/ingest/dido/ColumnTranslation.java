@@ -1,18 +1,21 @@
 package dev.sluice.ingest.dido;
 
-import dev.sluice.schemas.project.Column;
-import dev.sluice.schemas.error.ConfigurationException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.schemas.row.Normalizer;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import com.google.re2j.Pattern;
-/** Turns a row of a schema file, and what the delivery file says about it, into a column's settings. */
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Column;
+import dev.sluice.schemas.row.Normalizer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Turns a row of a schema file, and what the delivery file says about it, into a column's settings.
+ */
 final class ColumnTranslation {
   private static final String NOT_NULL = "(?i)\\bNOT\\s+NULL\\b";
 
@@ -33,7 +36,8 @@ final class ColumnTranslation {
    *
    * @param headerNames the fields of the files at hand
    */
-  static Map<String, Object> of(Attribute attribute, Handling handling, Set<String> headerNames, Notes notes) {
+  static Map<String, Object> of(
+      Attribute attribute, Handling handling, Set<String> headerNames, Notes notes) {
     ColumnTranslation column = new ColumnTranslation(attribute, notes);
     column.settings.put("type", attribute.type().toString());
     column.name(headerNames);
@@ -57,14 +61,22 @@ final class ColumnTranslation {
   }
 
   private static boolean strips(Handling handling, Attribute attribute) {
-    return handling.strip().stream().flatMap(names -> names.texts().stream()).anyMatch(name -> name.equals("*") || selects(name, attribute));
+    return handling.strip().stream()
+        .flatMap(names -> names.texts().stream())
+        .anyMatch(name -> name.equals("*") || selects(name, attribute));
   }
 
-  /** DiDo drops leading digits and accented letters from names, where Sluice only ignores punctuation. */
+  /**
+   * DiDo drops leading digits and accented letters from names, where Sluice only ignores
+   * punctuation.
+   */
   private void name(Set<String> headerNames) {
     List<String> others =
         Stream.concat(Stream.of(attribute.spelling()), headerNames.stream())
-            .filter(name -> Sheet.normalize(name).equals(attribute.name()) && !letters(name).equalsIgnoreCase(letters(attribute.name())))
+            .filter(
+                name ->
+                    Sheet.normalize(name).equals(attribute.name())
+                        && !letters(name).equalsIgnoreCase(letters(attribute.name())))
             .distinct()
             .toList();
     if (!others.isEmpty()) {
@@ -79,15 +91,17 @@ final class ColumnTranslation {
   private void rename(Keys keys) {
     boolean regex = keys.flag("re", false);
     Map<String, Object> rules = new LinkedHashMap<>();
-    keys.take(key -> true).forEach((old, value) -> {
-      String replacement = value.isBlank() ? "" : value.text();
-      if (!regex) {
-        rules.put(old, replacement);
-      } else if (!isNeedless(old, replacement)) {
-        String pattern = value.locate(() -> PythonRegex.pattern(old));
-        rules.put(pattern, PythonRegex.replacement(replacement));
-      }
-    });
+    keys.take(key -> true)
+        .forEach(
+            (old, value) -> {
+              String replacement = value.isBlank() ? "" : value.text();
+              if (!regex) {
+                rules.put(old, replacement);
+              } else if (!isNeedless(old, replacement)) {
+                String pattern = value.locate(() -> PythonRegex.pattern(old));
+                rules.put(pattern, PythonRegex.replacement(replacement));
+              }
+            });
     if (!rules.isEmpty()) {
       settings.put(regex ? "rewrite" : "rename", rules);
     }
@@ -98,7 +112,10 @@ final class ColumnTranslation {
 
   /** Numbers may end in a minus anyway, and the rule would spoil an exponent such as 1E-3. */
   private boolean isNeedless(String regex, String replacement) {
-    return regex.matches(TRAILING_MINUS) && replacement.equals("-\\1") && isNumber() && attribute.domain() != Attribute.Domain.REGEX;
+    return regex.matches(TRAILING_MINUS)
+        && replacement.equals("-\\1")
+        && isNumber()
+        && attribute.domain() != Attribute.Domain.REGEX;
   }
 
   private boolean isNumber() {
@@ -141,7 +158,9 @@ final class ColumnTranslation {
             .toList();
     List<String> values = items.stream().filter(item -> accepts(List.of(item))).toList();
     if (values.isEmpty()) {
-      note("The domein %s is a list with no %s in it, so every value gets a warning. A range is written min:max".formatted(rule, attribute.type()));
+      note(
+          "The domein %s is a list with no %s in it, so every value gets a warning. A range is written min:max"
+              .formatted(rule, attribute.type()));
       return Map.of("pattern", items.stream().map(Pattern::quote).collect(joining("|")));
     }
     return attribute.isText() ? pair("values", values, "separator", ",") : Map.of("values", values);
@@ -156,20 +175,38 @@ final class ColumnTranslation {
   }
 
   private Map<String, Object> range(List<String> bounds) {
-    Column.Rules range = new Column.Rules(false, Optional.of(bounds.get(0)), Optional.of(bounds.get(1)), List.of(), Optional.empty(), true);
+    Column.Rules range =
+        new Column.Rules(
+            false,
+            Optional.of(bounds.get(0)),
+            Optional.of(bounds.get(1)),
+            List.of(),
+            Optional.empty(),
+            true);
     return holds(range)
         ? pair("min", bounds.get(0), "max", bounds.get(1))
         : unchecked("it is no range of the type " + attribute.type());
   }
 
   private boolean accepts(List<String> values) {
-    return holds(new Column.Rules(false, Optional.empty(), Optional.empty(), values, Optional.empty(), true));
+    return holds(
+        new Column.Rules(
+            false, Optional.empty(), Optional.empty(), values, Optional.empty(), true));
   }
 
   /** Tells whether Sluice can hold values of the column's type against a rule. */
   private boolean holds(Column.Rules rules) {
     Column column =
-        new Column(attribute.name(), attribute.type(), List.of(), Optional.empty(), true, true, Optional.empty(), Column.Cleaning.DEFAULT, rules);
+        new Column(
+            attribute.name(),
+            attribute.type(),
+            List.of(),
+            Optional.empty(),
+            true,
+            true,
+            Optional.empty(),
+            Column.Cleaning.DEFAULT,
+            rules);
     try {
       Normalizer.validate(column, DidoConfig.ZONE);
       return true;
@@ -187,7 +224,8 @@ final class ColumnTranslation {
     notes.add(attribute.place() + ", " + attribute.name() + ": " + message);
   }
 
-  private static Map<String, Object> pair(String key, Object value, String secondKey, Object secondValue) {
+  private static Map<String, Object> pair(
+      String key, Object value, String secondKey, Object secondValue) {
     Map<String, Object> pair = new LinkedHashMap<>();
     pair.put(key, value);
     pair.put(secondKey, secondValue);

@@ -1,19 +1,19 @@
 package dev.sluice.ingest.dido;
 
-import java.util.LinkedHashMap;
-import java.time.LocalDate;
-import java.util.Map;
-import java.util.Optional;
 import dev.sluice.schemas.project.Period;
 import dev.sluice.schemas.project.Periods;
 import dev.sluice.schemas.project.Setting;
-import java.util.stream.Stream;
-
 import java.nio.charset.Charset;
+import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Reads the keys of one delivery. */
 record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes notes) {
   private static final Pattern DATED_NAME = Pattern.compile("_\\d{8}-(\\d{8})(?:\\.\\w+)+$");
@@ -21,12 +21,16 @@ record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes not
   DidoDelivery read(String key, Setting place, Keys keys) {
     keys.find("code_bronbestand", "code-bronbestand")
         .filter(code -> !code.text().equals(meta.code()))
-        .ifPresent(code -> { throw code.invalid("the meta file's 'Code bronbestand' is " + meta.code()); });
+        .ifPresent(
+            code -> {
+              throw code.invalid("the meta file's 'Code bronbestand' is " + meta.code());
+            });
     Optional<String> dataFile = keys.text("data_file").map(file -> config.dataFile(supplier, file));
     Map<String, Object> origin =
         keys.read("origin", notes, given -> origin(given, dataFile))
             .filter(elsewhere -> !elsewhere.isEmpty())
-            .orElseGet(() -> Map.of("file", config.dataFile(supplier, keys.require("data_file").text())));
+            .orElseGet(
+                () -> Map.of("file", config.dataFile(supplier, keys.require("data_file").text())));
     Optional<String> file = dataFile.filter(unused -> origin.containsKey("file"));
     DidoDelivery delivery =
         new DidoDelivery(
@@ -40,14 +44,18 @@ record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes not
             keys.find("data_encoding", "encoding").map(DeliveryKeys::encoding).orElse("UTF-8"),
             keys.text("delimiter").orElse(";"),
             keys.flag("data_check", true) && !origin.containsKey("table"),
-            keys.read("delivery_type", notes, type -> mutation(type, place, file)).orElse(Optional.empty()));
+            keys.read("delivery_type", notes, type -> mutation(type, place, file))
+                .orElse(Optional.empty()));
     keys.reportRest(notes);
     return delivery;
   }
 
   private static Period period(String key, Setting place, Keys keys) {
     Optional<String> stated = keys.text("levering_rapportageperiode");
-    String text = key.startsWith("delivery_") ? key.split("_", -1)[1] : stated.orElseGet(() -> keys.require("levering_rapportageperiode").text());
+    String text =
+        key.startsWith("delivery_")
+            ? key.split("_", -1)[1]
+            : stated.orElseGet(() -> keys.require("levering_rapportageperiode").text());
     return place.locate(() -> Periods.parse(text, DidoConfig.ZONE));
   }
 
@@ -68,7 +76,8 @@ record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes not
     Setting deliveries = keys.require("url_delivery");
     entry.put("api", deliveries.text());
     keys.text("url_account").ifPresent(url -> entry.put("accounts", url));
-    keys.find("start_date").ifPresent(date -> entry.put("since", day(date, date.text()).toString()));
+    keys.find("start_date")
+        .ifPresent(date -> entry.put("since", day(date, date.text()).toString()));
     entry.put("user", new Translation.Variable(DidoConfig.KEY_VARIABLE));
     entry.put("password", new Translation.Variable(DidoConfig.SECRET_VARIABLE));
     if (dataFile.filter(config::isOnDisk).isPresent()) {
@@ -78,11 +87,17 @@ record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes not
     return entry;
   }
 
-  private Optional<DidoDelivery.Mutation> mutation(Keys keys, Setting place, Optional<String> file) {
+  private Optional<DidoDelivery.Mutation> mutation(
+      Keys keys, Setting place, Optional<String> file) {
     keys.find("store_in_database")
         .filter(store -> store.text().equals("manual"))
-        .ifPresent(store -> notes.add(store, "Has no effect: the delivery is stored at once, and there is no psql step"));
-    Optional<Setting> mode = keys.find("mode").filter(given -> !given.text().equalsIgnoreCase("insert"));
+        .ifPresent(
+            store ->
+                notes.add(
+                    store,
+                    "Has no effect: the delivery is stored at once, and there is no psql step"));
+    Optional<Setting> mode =
+        keys.find("mode").filter(given -> !given.text().equalsIgnoreCase("insert"));
     if (mode.isEmpty()) {
       keys.reportIdle(notes, "the mode is insert", "mutation_key", "mutation_instructions");
       return Optional.empty();
@@ -97,14 +112,18 @@ record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes not
     return Optional.of(
         new DidoDelivery.Mutation(
             Sheet.normalize(key.texts().get(0)),
-            keys.find("mutation_instructions").flatMap(names -> names.texts().stream().findFirst()).map(Sheet::normalize),
+            keys.find("mutation_instructions")
+                .flatMap(names -> names.texts().stream().findFirst())
+                .map(Sheet::normalize),
             file.flatMap(name -> validFrom(name, place))));
   }
 
   private Optional<LocalDate> validFrom(String file, Setting place) {
     Matcher dates = DATED_NAME.matcher(file);
     if (!dates.find()) {
-      notes.add(place, "The file's name does not end in _YYYYMMDD-YYYYMMDD, so its mutations hold from the start of the period");
+      notes.add(
+          place,
+          "The file's name does not end in _YYYYMMDD-YYYYMMDD, so its mutations hold from the start of the period");
       return Optional.empty();
     }
     return Optional.of(day(place, dates.group(1)).withDayOfMonth(1));
@@ -112,7 +131,9 @@ record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes not
 
   private String beside(Optional<String> dataFile, String name) {
     String folder = dataFile.map(file -> file.substring(0, file.lastIndexOf('/') + 1)).orElse("");
-    return folder.isEmpty() || name.startsWith("/") || name.contains("://") ? config.dataFile(supplier, name) : folder + name;
+    return folder.isEmpty() || name.startsWith("/") || name.contains("://")
+        ? config.dataFile(supplier, name)
+        : folder + name;
   }
 
   private static LocalDate day(Setting place, String text) {
@@ -126,10 +147,15 @@ record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes not
   /** Python ignores hyphens and underscores in the name of a codec, and Java does not. */
   private static String encoding(Setting setting) {
     String name = setting.text().replaceFirst("(?i)[-_]sig$", "").replace('_', '-');
-    return Stream.of(name, name.replace("-", ""), name.replace('-', '_'), name.replaceFirst("(?i)-([bl]e)$", "$1"))
+    return Stream.of(
+            name,
+            name.replace("-", ""),
+            name.replace('-', '_'),
+            name.replaceFirst("(?i)-([bl]e)$", "$1"))
         .filter(spelling -> spelling.matches("\\p{Alnum}[\\w-]*") && Charset.isSupported(spelling))
         .map(spelling -> Charset.forName(spelling).name())
         .findFirst()
-        .orElseThrow(() -> setting.invalid("name an encoding such as utf8, cp1252, latin1 or cp850"));
+        .orElseThrow(
+            () -> setting.invalid("name an encoding such as utf8, cp1252, latin1 or cp850"));
   }
 }

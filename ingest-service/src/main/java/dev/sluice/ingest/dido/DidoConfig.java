@@ -1,19 +1,20 @@
 package dev.sluice.ingest.dido;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.project.ProjectFolder;
+import dev.sluice.schemas.project.Setting;
+import java.net.URLEncoder;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.project.ProjectFolder;
-import dev.sluice.schemas.project.Setting;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.ZoneId;
 
-import java.net.URLEncoder;
 /** What {@code config.yaml} and {@code .env} say about a project as a whole. */
 public final class DidoConfig {
   /** DiDo's periods and dates have no time of day. */
@@ -40,7 +41,8 @@ public final class DidoConfig {
   public DidoConfig(Path directory, Map<String, String> variables) {
     this.directory = directory;
     if (!Files.exists(file(directory))) {
-      throw new ConfigurationException("Cannot find %s; name the DiDo project's folder with -p".formatted(file(directory)));
+      throw new ConfigurationException(
+          "Cannot find %s; name the DiDo project's folder with -p".formatted(file(directory)));
     }
     keys = new Keys(Setting.foreign(file(directory)));
     Path secrets = directory.resolve("config/.env");
@@ -50,14 +52,29 @@ public final class DidoConfig {
     root = Path.of(keys.require("ROOT_DIR").text()).normalize();
     work = Path.of(keys.require("WORK_DIR").text()).normalize();
     Keys servers = new Keys(keys.require("SERVER_CONFIGS"));
-    schema = new Keys(servers.require("DATA_SERVER_CONFIG")).require("POSTGRES_SCHEMA").text().toLowerCase(Locale.ROOT);
-    foreignSchema = servers.find("FOREIGN_SERVER_CONFIG").flatMap(server -> new Keys(server).text("POSTGRES_SCHEMA"));
+    schema =
+        new Keys(servers.require("DATA_SERVER_CONFIG"))
+            .require("POSTGRES_SCHEMA")
+            .text()
+            .toLowerCase(Locale.ROOT);
+    foreignSchema =
+        servers
+            .find("FOREIGN_SERVER_CONFIG")
+            .flatMap(server -> new Keys(server).text("POSTGRES_SCHEMA"));
     servers.find("ODL_SERVER_CONFIG");
     servers.reportRest(notes);
     environment = environment(variables);
-    keys.find("HOST").ifPresent(host -> notes.add(host,
-        "Is only an alias, so neither it nor the servers' ports and databases are used. The target is the schema %s of %s"
-            .formatted(schema, environment.containsKey(POSTGRES_VARIABLE) ? POSTGRES_VARIABLE : "the embedded Postgres; SLUICE_POSTGRES names another")));
+    keys.find("HOST")
+        .ifPresent(
+            host ->
+                notes.add(
+                    host,
+                    "Is only an alias, so neither it nor the servers' ports and databases are used. The target is the schema %s of %s"
+                        .formatted(
+                            schema,
+                            environment.containsKey(POSTGRES_VARIABLE)
+                                ? POSTGRES_VARIABLE
+                                : "the embedded Postgres; SLUICE_POSTGRES names another")));
   }
 
   /** Tells whether a folder holds a DiDo project, and no project of Sluice's own. */
@@ -76,12 +93,15 @@ public final class DidoConfig {
 
   /** Returns the project as it was last imported, for the commands that work on what is loaded. */
   public Project imported() {
-    return Files.exists(translationFile()) ? project(ProjectFolder.text(translationFile())) : servers();
+    return Files.exists(translationFile())
+        ? project(ProjectFolder.text(translationFile()))
+        : servers();
   }
 
   /** Returns the text of {@code config.yaml}, without any line that sets a secret. */
   public String text() {
-    return ProjectFolder.text(file(directory)).replaceAll("(?m)^.*\\b(\\w*PASSWORD|POSTGRES_PW|SECRET|KEY)\\W*:.*$", "");
+    return ProjectFolder.text(file(directory))
+        .replaceAll("(?m)^.*\\b(\\w*PASSWORD|POSTGRES_PW|SECRET|KEY)\\W*:.*$", "");
   }
 
   public Path directory() {
@@ -99,7 +119,11 @@ public final class DidoConfig {
   }
 
   Project project(String yaml) {
-    return ProjectFolder.read(directory, Path.of("The translation, as `sluice dido convert` writes it"), yaml, environment);
+    return ProjectFolder.read(
+        directory,
+        Path.of("The translation, as `sluice dido convert` writes it"),
+        yaml,
+        environment);
   }
 
   Path translationFile() {
@@ -123,7 +147,10 @@ public final class DidoConfig {
   }
 
   String foreignTable(String name) {
-    return foreignSchema.filter(unused -> !name.contains(".")).map(foreign -> foreign + "." + name).orElse(name);
+    return foreignSchema
+        .filter(unused -> !name.contains("."))
+        .map(foreign -> foreign + "." + name)
+        .orElse(name);
   }
 
   /** Secrets travel as variables, so that no translation holds them. */
@@ -133,12 +160,22 @@ public final class DidoConfig {
     keys.text("KEY").ifPresent(key -> all.putIfAbsent(KEY_VARIABLE, key));
     keys.text("SECRET").ifPresent(secret -> all.putIfAbsent(SECRET_VARIABLE, secret));
     Optional<String> user = keys.text("POSTGRES_USER");
-    String password = keys.text("POSTGRES_PASSWORD", "POSTGRES_PW").map(text -> "&password=" + URLEncoder.encode(text, UTF_8)).orElse("");
+    String password =
+        keys.text("POSTGRES_PASSWORD", "POSTGRES_PW")
+            .map(text -> "&password=" + URLEncoder.encode(text, UTF_8))
+            .orElse("");
     String url = all.get(POSTGRES_VARIABLE);
     if (user.isPresent() && url != null && !url.contains("@") && !url.contains("user=")) {
-      all.put(POSTGRES_VARIABLE, url + (url.contains("?") ? "&" : "?") + "user=" + URLEncoder.encode(user.get(), UTF_8) + password);
+      all.put(
+          POSTGRES_VARIABLE,
+          url
+              + (url.contains("?") ? "&" : "?")
+              + "user="
+              + URLEncoder.encode(user.get(), UTF_8)
+              + password);
     } else {
-      keys.reportIdle(notes, "it is the login for a SLUICE_POSTGRES that names no user", "POSTGRES_USER");
+      keys.reportIdle(
+          notes, "it is the login for a SLUICE_POSTGRES that names no user", "POSTGRES_USER");
     }
     return all;
   }

@@ -1,14 +1,11 @@
 package dev.sluice.ingest.dido;
 
+import dev.sluice.schemas.project.Period;
+import dev.sluice.schemas.project.Setting;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.schemas.project.Period;
-import dev.sluice.schemas.project.Setting;
 
-import java.nio.charset.Charset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 /**
  * One delivery of a DiDo project.
  *
@@ -41,8 +38,10 @@ record DidoDelivery(
     return origin.containsKey("api");
   }
 
-/** Mutations need the names of their fields, so without a header sheet they have a header. */
-boolean hasHeader(Handling handling) {
-return !origin.containsKey("table") && (handling.header() || (mutation.flatMap(Mutation::instruction).isPresent() && headerFile.isEmpty()));
-}
+  /** Mutations need the names of their fields, so without a header sheet they have a header. */
+  boolean hasHeader(Handling handling) {
+    return !origin.containsKey("table")
+        && (handling.header()
+            || (mutation.flatMap(Mutation::instruction).isPresent() && headerFile.isEmpty()));
+  }
 }

@@ -1,25 +1,25 @@
 package dev.sluice.ingest.dido;
 
-import dev.sluice.schemas.batch.Admission;
-import java.util.ArrayList;
-import java.util.function.Consumer;
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
-import dev.sluice.schemas.project.Definition;
 import dev.sluice.catalog.ledger.Deliveries;
+import dev.sluice.catalog.statistics.Statistics;
+import dev.sluice.ingest.delivery.Outcome;
+import dev.sluice.schemas.batch.Admission;
 import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.batch.Offer;
+import dev.sluice.schemas.batch.Receipt;
+import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Project;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.schemas.batch.Offer;
 import java.util.Optional;
-import dev.sluice.ingest.delivery.Outcome;
-import java.nio.file.Path;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.batch.Receipt;
-import dev.sluice.catalog.Session;
 import java.util.Set;
-import dev.sluice.catalog.statistics.Statistics;
+import java.util.function.Consumer;
 
 /** What an import does before and after the load, which is that of any other project. */
 public final class DidoImport {
@@ -40,7 +40,9 @@ public final class DidoImport {
     translation = Translation.of(source, this::pending, this::knownKey);
     translation.notes().forEach(notes);
     project = translation.project();
-    source.supplies().forEach(supply -> new OdlObjects(session, source, supply, notes).requireFree());
+    source
+        .supplies()
+        .forEach(supply -> new OdlObjects(session, source, supply, notes).requireFree());
   }
 
   public Project project() {
@@ -52,7 +54,9 @@ public final class DidoImport {
     return skipped;
   }
 
-  /** Makes DiDo's objects on the datasets' tables, and records what its views show of each delivery. */
+  /**
+   * Makes DiDo's objects on the datasets' tables, and records what its views show of each delivery.
+   */
   public void prepare() {
     for (Supply supply : source.supplies()) {
       new OdlObjects(session, source, supply, notes).define();
@@ -62,21 +66,41 @@ public final class DidoImport {
     translation.write(source.config().translationFile());
   }
 
-  /** Writes the reports of a delivery that was read, and returns that of its errors if it has any. */
+  /**
+   * Writes the reports of a delivery that was read, and returns that of its errors if it has any.
+   */
   public Optional<Path> report(Outcome outcome) {
-    Supply supply = source.supplies().stream().filter(one -> one.dataset().equals(outcome.dataset())).findAny().orElseThrow();
-    return outcome.receipt().delivery()
+    Supply supply =
+        source.supplies().stream()
+            .filter(one -> one.dataset().equals(outcome.dataset()))
+            .findAny()
+            .orElseThrow();
+    return outcome
+        .receipt()
+        .delivery()
         .flatMap(id -> new Deliveries(session).find(supply.dataset(), id))
-        .flatMap(entry -> {
-          boolean measured = entry.delivery().loaded() && !project.dataset(supply.dataset()).statistics().columns().isEmpty();
-          return new Reports(session, source, supply)
-              .writeErrors(entry, measured ? new Statistics(session, project).of(supply.dataset(), Optional.of(entry.delivery().name())) : List.of());
-        });
+        .flatMap(
+            entry -> {
+              boolean measured =
+                  entry.delivery().loaded()
+                      && !project.dataset(supply.dataset()).statistics().columns().isEmpty();
+              return new Reports(session, source, supply)
+                  .writeErrors(
+                      entry,
+                      measured
+                          ? new Statistics(session, project)
+                              .of(supply.dataset(), Optional.of(entry.delivery().name()))
+                          : List.of());
+            });
   }
 
   private void sort(Supply supply) {
     Set<String> loaded = new HashSet<>();
-    new Deliveries(session).of(supply.dataset()).stream().map(Deliveries.Entry::delivery).filter(Delivery::loaded).forEach(delivery -> loaded.add(delivery.identity()));
+    new Deliveries(session)
+        .of(supply.dataset()).stream()
+            .map(Deliveries.Entry::delivery)
+            .filter(Delivery::loaded)
+            .forEach(delivery -> loaded.add(delivery.identity()));
     List<DidoDelivery> due = new ArrayList<>();
     for (DidoDelivery delivery : supply.deliveries()) {
       Offer offer = new Offer(delivery.key(), Optional.of(delivery.period()), List.of());
@@ -94,7 +118,10 @@ public final class DidoImport {
   }
 
   private Optional<String> knownKey(String dataset) {
-    return new Datasets(session).find(dataset).flatMap(entry -> entry.definition().keyFields().stream().findFirst()).map(Definition.Field::name);
+    return new Datasets(session)
+        .find(dataset)
+        .flatMap(entry -> entry.definition().keyFields().stream().findFirst())
+        .map(Definition.Field::name);
   }
 
   private void record(Supply supply, DidoDelivery delivery) {

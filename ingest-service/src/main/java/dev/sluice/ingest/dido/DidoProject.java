@@ -1,15 +1,15 @@
 package dev.sluice.ingest.dido;
 
-import java.util.Collection;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Setting;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.function.Predicate;
-import dev.sluice.schemas.project.Setting;
 import java.util.stream.Stream;
 
 /**
@@ -41,8 +41,12 @@ public record DidoProject(
         new DidoProject(
             config,
             supplies(config, file),
-            file.read("LIMITS", notes, DidoProject::limits).orElse(Map.of("max_errors", DEFAULT_MAX_ERRORS)),
-            Stream.of(main, file).map(keys -> keys.read("SNAPSHOTS", notes, DidoProject::zips).orElse(false)).toList().contains(true),
+            file.read("LIMITS", notes, DidoProject::limits)
+                .orElse(Map.of("max_errors", DEFAULT_MAX_ERRORS)),
+            Stream.of(main, file)
+                .map(keys -> keys.read("SNAPSHOTS", notes, DidoProject::zips).orElse(false))
+                .toList()
+                .contains(true),
             file.flag("ENFORCE_IMPORT_IF_TABLE_EXISTS", false),
             documented(main),
             main.text("SQL_SCRIPT"));
@@ -62,34 +66,58 @@ public record DidoProject(
         .filter(Files::isRegularFile)
         .map(Path::normalize)
         .findFirst()
-        .orElseThrow(() -> new ConfigurationException("Cannot find the delivery file %s, neither under %s nor as a path".formatted(name, directory.resolve("config"))));
+        .orElseThrow(
+            () ->
+                new ConfigurationException(
+                    "Cannot find the delivery file %s, neither under %s nor as a path"
+                        .formatted(name, directory.resolve("config"))));
   }
 
   private static List<Supply> supplies(DidoConfig config, Keys file) {
     Map<String, Setting> suppliers = Keys.entriesOf(config.keys.require("SUPPLIERS"));
-    List<Setting> selections = Stream.of(config.keys, file).flatMap(keys -> keys.find("SUPPLIERS_TO_PROCESS").stream()).toList();
-    Predicate<String> wanted = supplier -> selections.stream().allMatch(names -> Keys.covers(names, supplier));
-    String unknown = "config.yaml has no such supplier. It has: " + String.join(", ", suppliers.keySet());
-    file.entries("DELIVERIES").forEach((supplier, deliveries) -> {
-      if (wanted.test(supplier) && !suppliers.containsKey(supplier)) {
-        throw deliveries.error(unknown);
-      }
-    });
+    List<Setting> selections =
+        Stream.of(config.keys, file)
+            .flatMap(keys -> keys.find("SUPPLIERS_TO_PROCESS").stream())
+            .toList();
+    Predicate<String> wanted =
+        supplier -> selections.stream().allMatch(names -> Keys.covers(names, supplier));
+    String unknown =
+        "config.yaml has no such supplier. It has: " + String.join(", ", suppliers.keySet());
+    file.entries("DELIVERIES")
+        .forEach(
+            (supplier, deliveries) -> {
+              if (wanted.test(supplier) && !suppliers.containsKey(supplier)) {
+                throw deliveries.error(unknown);
+              }
+            });
     for (String section : Handling.SECTIONS) {
-      file.entries(section).forEach((supplier, value) -> {
-        if (!suppliers.containsKey(supplier)) {
-          config.notes.add(value, "Has no effect: " + unknown);
-        }
-      });
+      file.entries(section)
+          .forEach(
+              (supplier, value) -> {
+                if (!suppliers.containsKey(supplier)) {
+                  config.notes.add(value, "Has no effect: " + unknown);
+                }
+              });
     }
     List<Supply> supplies =
         suppliers.entrySet().stream()
             .filter(entry -> wanted.test(entry.getKey()))
-            .flatMap(entry -> new SupplyKeys(config, file, entry.getKey(), config.notes).read(entry.getValue()).stream())
+            .flatMap(
+                entry ->
+                    new SupplyKeys(config, file, entry.getKey(), config.notes)
+                        .read(entry.getValue()).stream())
             .toList();
     selections.forEach(names -> reportUnknown(names, suppliers.keySet(), config.notes));
     file.find("DELIVERIES_TO_PROCESS")
-        .ifPresent(names -> reportUnknown(names, supplies.stream().flatMap(supply -> supply.deliveries().stream()).map(DidoDelivery::key).toList(), config.notes));
+        .ifPresent(
+            names ->
+                reportUnknown(
+                    names,
+                    supplies.stream()
+                        .flatMap(supply -> supply.deliveries().stream())
+                        .map(DidoDelivery::key)
+                        .toList(),
+                    config.notes));
     return supplies;
   }
 
@@ -101,7 +129,11 @@ public record DidoProject(
 
   private static Map<String, Object> limits(Keys keys) {
     Map<String, Object> read = new LinkedHashMap<>();
-    read.put("max_errors", keys.find("max_errors").map(limit -> limit.number(0, Long.MAX_VALUE)).orElse(DEFAULT_MAX_ERRORS));
+    read.put(
+        "max_errors",
+        keys.find("max_errors")
+            .map(limit -> limit.number(0, Long.MAX_VALUE))
+            .orElse(DEFAULT_MAX_ERRORS));
     keys.find("max_rows")
         .filter(limit -> !limit.text().matches("0|-\\d+"))
         .ifPresent(limit -> read.put("max_rows", limit.number(1, Long.MAX_VALUE)));
@@ -121,14 +153,32 @@ public record DidoProject(
   private static void reportIdle(Keys main, Keys file, Notes notes) {
     main.find("PROJECT_NAME", "DATATYPES");
     for (String key : List.of("KILL_EXISTING_TABLES", "VERBOSE")) {
-      main.find(key).filter(Setting::flag).ifPresent(flag -> notes.add(flag,
-          key.equals("VERBOSE") ? "Has no effect: --debug shows logs" : "Has no effect: tables are changed in place, and never dropped by an import"));
+      main.find(key)
+          .filter(Setting::flag)
+          .ifPresent(
+              flag ->
+                  notes.add(
+                      flag,
+                      key.equals("VERBOSE")
+                          ? "Has no effect: --debug shows logs"
+                          : "Has no effect: tables are changed in place, and never dropped by an import"));
     }
-    file.find("ENFORCE_PREP_IF_TABLE_EXISTS").filter(Setting::flag).ifPresent(flag -> notes.add(flag, "Has no effect: there is no separate step to prepare files"));
-    main.reportIdle(notes, "DiDo's import does not read it either", "PROJECT_DIRECTORY", "TABLES", "SAFE_GUARDS", "LIMITATIONS");
+    file.find("ENFORCE_PREP_IF_TABLE_EXISTS")
+        .filter(Setting::flag)
+        .ifPresent(
+            flag -> notes.add(flag, "Has no effect: there is no separate step to prepare files"));
+    main.reportIdle(
+        notes,
+        "DiDo's import does not read it either",
+        "PROJECT_DIRECTORY",
+        "TABLES",
+        "SAFE_GUARDS",
+        "LIMITATIONS");
     main.take(key -> key.equals("LIMITS") || Handling.SECTIONS.contains(key))
         .values()
-        .forEach(value -> notes.add(value, "Has no effect: as in DiDo, it belongs in the delivery file"));
+        .forEach(
+            value ->
+                notes.add(value, "Has no effect: as in DiDo, it belongs in the delivery file"));
     main.reportRest(notes);
     file.reportRest(notes);
   }

@@ -1,17 +1,19 @@
 package dev.sluice.ingest.dido;
 
-import java.util.function.Function;
+import dev.sluice.schemas.project.Setting;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
-import dev.sluice.schemas.project.Setting;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A map in one of DiDo's files. It knows which keys nobody asked for, so that none goes unreported. */
+/**
+ * A map in one of DiDo's files. It knows which keys nobody asked for, so that none goes unreported.
+ */
 final class Keys {
   private final Setting whole;
   private final Map<String, Setting> entries = new LinkedHashMap<>();
@@ -47,7 +49,10 @@ final class Keys {
   /** Returns the value under the first of a key's spellings that has one. */
   Optional<Setting> find(String... spellings) {
     asked.addAll(List.of(spellings));
-    return Stream.of(spellings).map(entries::get).filter(value -> value != null && !value.isBlank()).findFirst();
+    return Stream.of(spellings)
+        .map(entries::get)
+        .filter(value -> value != null && !value.isBlank())
+        .findFirst();
   }
 
   Setting require(String key) {
@@ -76,19 +81,26 @@ final class Keys {
 
   /** Reads a map below this one, and reports the keys that are left in it. */
   <T> Optional<T> read(String key, Notes notes, Function<Keys, T> reader) {
-    return find(key).map(Keys::new).map(keys -> {
-      T result = reader.apply(keys);
-      keys.reportRest(notes);
-      return result;
-    });
+    return find(key)
+        .map(Keys::new)
+        .map(
+            keys -> {
+              T result = reader.apply(keys);
+              keys.reportRest(notes);
+              return result;
+            });
   }
 
   /** Reports those of some keys that are set, and why they do nothing. */
   void reportIdle(Notes notes, String reason, String... keys) {
-    Stream.of(keys).flatMap(key -> find(key).stream()).forEach(value -> notes.add(value, "Has no effect: " + reason));
+    Stream.of(keys)
+        .flatMap(key -> find(key).stream())
+        .forEach(value -> notes.add(value, "Has no effect: " + reason));
   }
 
   void reportRest(Notes notes) {
-    take(key -> true).values().forEach(value -> notes.add(value, "Has no effect: DiDo has no such key here"));
+    take(key -> true)
+        .values()
+        .forEach(value -> notes.add(value, "Has no effect: DiDo has no such key here"));
   }
 }

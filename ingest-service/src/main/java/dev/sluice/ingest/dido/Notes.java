@@ -1,9 +1,9 @@
 package dev.sluice.ingest.dido;
 
+import dev.sluice.schemas.project.Setting;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import dev.sluice.schemas.project.Setting;
 
 /** What a DiDo project asks for and does not get. Each note is given once. */
 final class Notes {

@@ -1,13 +1,15 @@
 package dev.sluice.ingest.dido;
 
-import dev.sluice.schemas.error.ConfigurationException;
 import static java.util.stream.Collectors.joining;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.sluice.schemas.error.ConfigurationException;
+
 /** Respells Python's regular expressions for RE2. */
 final class PythonRegex {
-  private static final java.util.regex.Pattern TOKEN = java.util.regex.Pattern.compile("(?s)\\\\.|\\[\\^?]?|\\{,|.");
+  private static final java.util.regex.Pattern TOKEN =
+      java.util.regex.Pattern.compile("(?s)\\\\.|\\[\\^?]?|\\{,|.");
 
   private PythonRegex() {}
 
@@ -31,7 +33,9 @@ final class PythonRegex {
       return Pattern.compile(re2.toString()).pattern();
     } catch (PatternSyntaxException e) {
       throw new ConfigurationException(
-          "Cannot use the regular expression '%s': %s. Sluice takes RE2's syntax, which has no lookaround or backreferences".formatted(python, e.getDescription()), e);
+          "Cannot use the regular expression '%s': %s. Sluice takes RE2's syntax, which has no lookaround or backreferences"
+              .formatted(python, e.getDescription()),
+          e);
     }
   }
 
@@ -41,13 +45,17 @@ final class PythonRegex {
   }
 
   static String replacement(String python) {
-    return TOKEN.matcher(python.replaceAll("\\\\g<(\\d)>", "\\\\$1")).results()
-        .map(token -> switch (token.group()) {
-          case "\\n" -> "\n";
-          case "\\r" -> "\r";
-          case "\\t" -> "\t";
-          default -> token.group();
-        })
+    return TOKEN
+        .matcher(python.replaceAll("\\\\g<(\\d)>", "\\\\$1"))
+        .results()
+        .map(
+            token ->
+                switch (token.group()) {
+                  case "\\n" -> "\n";
+                  case "\\r" -> "\r";
+                  case "\\t" -> "\t";
+                  default -> token.group();
+                })
         .collect(joining());
   }
 }

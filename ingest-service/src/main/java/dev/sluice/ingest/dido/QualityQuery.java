@@ -1,8 +1,9 @@
 package dev.sluice.ingest.dido;
 
-import java.util.stream.IntStream;
-import dev.sluice.catalog.Session;
 import static java.util.stream.Collectors.joining;
+
+import dev.sluice.catalog.Session;
+import java.util.stream.IntStream;
 
 /**
  * The ledger's rejects and warnings as DiDo's findings: one for each bad cell, and a summary for
@@ -13,7 +14,13 @@ record QualityQuery(Session session, Supply supply) {
   String sql() {
     String columns =
         IntStream.range(0, supply.attributes().size())
-            .mapToObj(i -> "(%s, %d, %d)".formatted(session.literal(supply.attributes().get(i).name()), i, code(supply.attributes().get(i))))
+            .mapToObj(
+                i ->
+                    "(%s, %d, %d)"
+                        .formatted(
+                            session.literal(supply.attributes().get(i).name()),
+                            i,
+                            code(supply.attributes().get(i))))
             .collect(joining(", "));
     // A rejected row has one entry, whose message goes on with its other bad columns.
     return """
@@ -35,7 +42,12 @@ record QualityQuery(Session session, Supply supply) {
         SELECT *, true, 0, '', '0', -3, 'Domains were not checked' FROM deliveries WHERE NOT checked
         UNION ALL
         SELECT *, true, 0, '', '0', -1, 'Findings: ' || (SELECT count(*) FROM findings WHERE delivery_id = id) FROM deliveries"""
-        .formatted(session.names().meta("deliveries"), session.names().meta("dido_deliveries"), session.names().meta("rejects"), session.literal(supply.dataset()), columns);
+        .formatted(
+            session.names().meta("deliveries"),
+            session.names().meta("dido_deliveries"),
+            session.names().meta("rejects"),
+            session.literal(supply.dataset()),
+            columns);
   }
 
   private static int code(Attribute attribute) {

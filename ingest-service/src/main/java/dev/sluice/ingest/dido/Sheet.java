@@ -1,29 +1,29 @@
 package dev.sluice.ingest.dido;
 
-import java.nio.ByteBuffer;
-import java.util.Collection;
-import dev.sluice.schemas.error.ConfigurationException;
-import dev.sluice.schemas.project.DeliveryEntry;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import dev.sluice.ingest.origin.Origins;
-import java.nio.file.Path;
-import dev.sluice.schemas.project.ProjectFolder;
-import dev.sluice.schemas.project.ReadSettings;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.ZoneOffset;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import java.nio.charset.CharacterCodingException;
+import dev.sluice.ingest.origin.Origins;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.DeliveryEntry;
+import dev.sluice.schemas.project.ProjectFolder;
+import dev.sluice.schemas.project.ReadSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
 /** One of the small files, separated by semicolons, in which DiDo describes data. */
 record Sheet(String file, List<String> header, List<Line> lines) {
 
@@ -40,28 +40,41 @@ record Sheet(String file, List<String> header, List<Line> lines) {
 
   /** Reads a file or an object in a bucket, whose header follows so many lines. */
   static Sheet read(Path project, String file, int skippedLines) {
-    List<CsvRecord> records = records(file, text(project, file)).stream()
-        .filter(record -> record.getStartingLineNumber() > skippedLines && !record.getFields().stream().allMatch(String::isBlank))
-        .toList();
+    List<CsvRecord> records =
+        records(file, text(project, file)).stream()
+            .filter(
+                record ->
+                    record.getStartingLineNumber() > skippedLines
+                        && !record.getFields().stream().allMatch(String::isBlank))
+            .toList();
     if (records.isEmpty()) {
-      throw new ConfigurationException("%s: There is no header after line %d".formatted(file, skippedLines));
+      throw new ConfigurationException(
+          "%s: There is no header after line %d".formatted(file, skippedLines));
     }
     // Projects name a column that has no name as pandas does.
     List<String> names = records.get(0).getFields();
     List<String> header =
-        IntStream.range(0, names.size()).mapToObj(i -> names.get(i).isBlank() ? "Unnamed: " + i : names.get(i).strip()).toList();
-    return new Sheet(file, header, records.stream().skip(1).map(record -> line(file, header, record)).toList());
+        IntStream.range(0, names.size())
+            .mapToObj(i -> names.get(i).isBlank() ? "Unnamed: " + i : names.get(i).strip())
+            .toList();
+    return new Sheet(
+        file, header, records.stream().skip(1).map(record -> line(file, header, record)).toList());
   }
 
   /** Turns a name of a column or an attribute into the one that DiDo uses. */
   static String normalize(String name) {
-    return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_]+", "_").replaceFirst("^[^a-z]+", "").replaceFirst("_+$", "");
+    return name.toLowerCase(Locale.ROOT)
+        .replaceAll("[^a-z0-9_]+", "_")
+        .replaceFirst("^[^a-z]+", "")
+        .replaceFirst("_+$", "");
   }
 
   Sheet requiring(Collection<String> columns) {
     for (String column : columns) {
       if (!header.contains(column)) {
-        throw new ConfigurationException("%s: The header lacks '%s'; it has: %s".formatted(file, column, String.join(", ", header)));
+        throw new ConfigurationException(
+            "%s: The header lacks '%s'; it has: %s"
+                .formatted(file, column, String.join(", ", header)));
       }
     }
     return this;
@@ -74,7 +87,8 @@ record Sheet(String file, List<String> header, List<Line> lines) {
       if (i < header.size()) {
         cells.put(header.get(i), record.getField(i).strip());
       } else if (!record.getField(i).isBlank()) {
-        throw line.error("The row has more cells than the header; put quotes around a cell that holds a semicolon");
+        throw line.error(
+            "The row has more cells than the header; put quotes around a cell that holds a semicolon");
       }
     }
     return line;
@@ -100,7 +114,11 @@ record Sheet(String file, List<String> header, List<Line> lines) {
     }
     DeliveryEntry entry = new DeliveryEntry(file, Optional.empty(), false, ReadSettings.DEFAULT);
     try (InputStream in = Origins.list(project, entry, ZoneOffset.UTC).get(0).origin().open()) {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString().replaceFirst("^\uFEFF", "");
+      return UTF_8
+          .newDecoder()
+          .decode(ByteBuffer.wrap(in.readAllBytes()))
+          .toString()
+          .replaceFirst("^\uFEFF", "");
     } catch (IOException e) {
       throw new ConfigurationException("Cannot read " + file + " as UTF-8: " + e.getMessage(), e);
     }

@@ -1,9 +1,9 @@
 package dev.sluice.ingest.dido;
 
+import dev.sluice.schemas.project.Setting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.schemas.project.Setting;
 
 /**
  * One project of one supplier, which becomes a dataset.

@@ -1,20 +1,20 @@
 package dev.sluice.ingest.dido;
 
-import java.util.function.BiConsumer;
 import dev.sluice.schemas.error.ConfigurationException;
-import java.util.function.Function;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.project.Setting;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.project.Setting;
 import java.util.stream.Stream;
-
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
+
 /**
  * A DiDo project as the text of a {@code sluice.yaml}. An import reads that same text, so it and a
  * converted project cannot differ.
@@ -32,12 +32,18 @@ public record Translation(DidoConfig config, String yaml, List<String> notes) {
    * @param pending the deliveries of a supply that are to be listed
    * @param knownKey the key that a dataset has from an earlier import
    */
-  static Translation of(DidoProject project, Function<Supply, List<DidoDelivery>> pending, Function<String, Optional<String>> knownKey) {
+  static Translation of(
+      DidoProject project,
+      Function<Supply, List<DidoDelivery>> pending,
+      Function<String, Optional<String>> knownKey) {
     Map<String, Object> datasets = new LinkedHashMap<>();
     for (Supply supply : project.supplies()) {
-      Map<String, Object> settings = new DatasetTranslation(project, supply, pending.apply(supply)).settings(knownKey.apply(supply.dataset()));
+      Map<String, Object> settings =
+          new DatasetTranslation(project, supply, pending.apply(supply))
+              .settings(knownKey.apply(supply.dataset()));
       if (datasets.put(supply.dataset(), settings) != null) {
-        throw new ConfigurationException("Cannot import two projects whose tables would both be named " + supply.dataset());
+        throw new ConfigurationException(
+            "Cannot import two projects whose tables would both be named " + supply.dataset());
       }
       reportUnknownColumns(project, supply);
     }
@@ -59,7 +65,9 @@ public record Translation(DidoConfig config, String yaml, List<String> notes) {
 
   /** Writes the text, in place of any file of that name. */
   public void write(Path file) {
-    Reports.write(file, "# Translated from a DiDo project. Paths are relative to that project's folder.\n" + yaml);
+    Reports.write(
+        file,
+        "# Translated from a DiDo project. Paths are relative to that project's folder.\n" + yaml);
   }
 
   static String yaml(Map<String, Object> root) {
@@ -88,23 +96,37 @@ public record Translation(DidoConfig config, String yaml, List<String> notes) {
   /** These sections cover all projects of a supplier, so one that has the column is enough. */
   private static void reportUnknownColumns(DidoProject project, Supply supply) {
     Predicate<String> unknown =
-        name -> !name.equals("*") && !name.startsWith("<")
-            && project.supplies().stream()
-                .filter(other -> other.supplier().equals(supply.supplier()))
-                .allMatch(other -> other.attribute(Sheet.normalize(name)).isEmpty());
+        name ->
+            !name.equals("*")
+                && !name.startsWith("<")
+                && project.supplies().stream()
+                    .filter(other -> other.supplier().equals(supply.supplier()))
+                    .allMatch(other -> other.attribute(Sheet.normalize(name)).isEmpty());
     Handling handling = supply.handling();
-    handling.select().forEach((name, values) -> {
-      if (unknown.test(name)) {
-        throw values.error("Cannot select rows by a column that is in none of the supplier's schema files");
-      }
-    });
-    BiConsumer<String, Setting> report = (name, place) -> {
-      if (unknown.test(name)) {
-        project.config().notes.add(place, "Has no effect: '" + name + "' is in none of the supplier's schema files");
-      }
-    };
+    handling
+        .select()
+        .forEach(
+            (name, values) -> {
+              if (unknown.test(name)) {
+                throw values.error(
+                    "Cannot select rows by a column that is in none of the supplier's schema files");
+              }
+            });
+    BiConsumer<String, Setting> report =
+        (name, place) -> {
+          if (unknown.test(name)) {
+            project
+                .config()
+                .notes
+                .add(
+                    place,
+                    "Has no effect: '" + name + "' is in none of the supplier's schema files");
+          }
+        };
     handling.rename().forEach(report);
-    Stream.concat(handling.strip().stream(), handling.statistics().flatMap(keys -> new Keys(keys).find("columns")).stream())
+    Stream.concat(
+            handling.strip().stream(),
+            handling.statistics().flatMap(keys -> new Keys(keys).find("columns")).stream())
         .forEach(names -> names.texts().forEach(name -> report.accept(name, names)));
   }
 }

@@ -1,16 +1,18 @@
 package dev.sluice.builder.table;
 
+import dev.sluice.catalog.Names;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Dataset;
-import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.schemas.project.Definition;
-import java.util.List;
 import dev.sluice.schemas.project.Mode;
-import dev.sluice.catalog.Names;
+import java.util.List;
 import java.util.Optional;
-import dev.sluice.catalog.Session;
 
-/** Turns an {@code append} dataset into one of mutations, with each row as a key's first version. */
+/**
+ * Turns an {@code append} dataset into one of mutations, with each row as a key's first version.
+ */
 record LateKey(Session session, Dataset wanted) {
 
   /** Does nothing unless the ledger has the first mode, and the project the second. */
@@ -35,7 +37,9 @@ record LateKey(Session session, Dataset wanted) {
     List<Integer> key = wanted.key().stream().map(names::indexOf).toList();
     return key.contains(-1)
         ? Optional.empty()
-        : Optional.of(new Definition(before.dataset(), before.revision() + 1, Mode.MUTATION, before.fields(), key));
+        : Optional.of(
+            new Definition(
+                before.dataset(), before.revision() + 1, Mode.MUTATION, before.fields(), key));
   }
 
   private void requireUnique(Definition keyed) {

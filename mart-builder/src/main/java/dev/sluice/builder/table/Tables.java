@@ -1,7 +1,5 @@
 package dev.sluice.builder.table;
 
-import dev.sluice.schemas.project.Dataset;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.catalog.Database;
@@ -14,6 +12,7 @@ import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.catalog.ledger.LedgerSchema;
 import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.PartitionBy;
 import dev.sluice.schemas.project.Project;
 import java.time.Duration;
@@ -62,18 +61,26 @@ public final class Tables {
   }
 
   /**
- * The same for a DiDo project. Its schema may hold other projects too, and it tells a dataset's key only with the first delivery of mutations.
- */
-public List<String> declareDido(Project project) {
-List<String> changes = new ArrayList<>();
-for (Dataset dataset : project.datasets()) {
-String name = dataset.name();
-changes.addAll(change.run("set up the dataset " + name, () -> datasets.lock(name), () -> { new LateKey(session, dataset).add(); return apply(project, name); }));
-}
-return changes;
-}
+   * The same for a DiDo project. Its schema may hold other projects too, and it tells a dataset's
+   * key only with the first delivery of mutations.
+   */
+  public List<String> declareDido(Project project) {
+    List<String> changes = new ArrayList<>();
+    for (Dataset dataset : project.datasets()) {
+      String name = dataset.name();
+      changes.addAll(
+          change.run(
+              "set up the dataset " + name,
+              () -> datasets.lock(name),
+              () -> {
+                new LateKey(session, dataset).add();
+                return apply(project, name);
+              }));
+    }
+    return changes;
+  }
 
-/** Returns what {@link #declare} would do, or fails as it would. Needs no ledger. */
+  /** Returns what {@link #declare} would do, or fails as it would. Needs no ledger. */
   public List<Plan> plan(Project project) {
     return planner.plan(project, LedgerSchema.isCurrent(session) ? datasets.all() : List.of());
   }

@@ -48,13 +48,24 @@ public record Column(
         optional,
         track,
         was,
-        new Cleaning(false, cleaning.rename(), cleaning.rewrite(), cleaning.chain()), rules); }
+        new Cleaning(false, cleaning.rename(), cleaning.rewrite(), cleaning.chain()),
+        rules);
+  }
 
-/** Returns the column without the rules that only warn. */
-public Column withoutWarnings() {
- Rules strict = new Rules(rules.alwaysRequired(), Optional.empty(), Optional.empty(), List.of(), Optional.empty(), false);
- return rules.warn() ? new Column(name, type, from, format, optional, track, was, cleaning, strict) : this;
-}
+  /** Returns the column without the rules that only warn. */
+  public Column withoutWarnings() {
+    Rules strict =
+        new Rules(
+            rules.alwaysRequired(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            Optional.empty(),
+            false);
+    return rules.warn()
+        ? new Column(name, type, from, format, optional, track, was, cleaning, strict)
+        : this;
+  }
 
   /**
    * What happens to a cell before it is given its type.
@@ -63,10 +74,13 @@ public Column withoutWarnings() {
    * @param rewrite regular expressions and their replacements, applied in order
    * @param chain false if a rewrite applies only where it matches the cell as it was before any
    */
-  public record Cleaning(boolean strip, Map<String, String> rename, Map<String, String> rewrite, boolean chain) {
+  public record Cleaning(
+      boolean strip, Map<String, String> rename, Map<String, String> rewrite, boolean chain) {
     public static final Cleaning DEFAULT = new Cleaning(true, Map.of(), Map.of());
 
-public Cleaning(boolean strip, Map<String, String> rename, Map<String, String> rewrite) { this(strip, rename, rewrite, true); }
+    public Cleaning(boolean strip, Map<String, String> rename, Map<String, String> rewrite) {
+      this(strip, rename, rewrite, true);
+    }
   }
 
   /**
@@ -82,11 +96,20 @@ public Cleaning(boolean strip, Map<String, String> rename, Map<String, String> r
       Optional<String> max,
       List<String> values,
       Optional<String> pattern,
-      boolean warn, boolean alwaysRequired, Optional<String> separator) {
+      boolean warn,
+      boolean alwaysRequired,
+      Optional<String> separator) {
     public static final Rules NONE =
         new Rules(false, Optional.empty(), Optional.empty(), List.of(), Optional.empty(), false);
 
-public Rules(boolean required, Optional<String> min, Optional<String> max, List<String> values, Optional<String> pattern, boolean warn) {
-this(required, min, max, values, pattern, warn, false, Optional.empty()); }
+    public Rules(
+        boolean required,
+        Optional<String> min,
+        Optional<String> max,
+        List<String> values,
+        Optional<String> pattern,
+        boolean warn) {
+      this(required, min, max, values, pattern, warn, false, Optional.empty());
+    }
   }
 }

@@ -15,7 +15,14 @@ final class ColumnSection {
           "required",
           "min",
           "max",
-          "values", "separator", "pattern", "warn", "strip", "rename", "rewrite", "chain",
+          "values",
+          "separator",
+          "pattern",
+          "warn",
+          "strip",
+          "rename",
+          "rewrite",
+          "chain",
           "track",
           "was",
           "optional");
@@ -56,7 +63,9 @@ final class ColumnSection {
       boolean strip,
       ZoneId zone) {
     Section section = new Section(setting, KEYS, List.of());
-    boolean alwaysRequired = section.text("required").filter("always"::equalsIgnoreCase).isPresent(); Column column =
+    boolean alwaysRequired =
+        section.text("required").filter("always"::equalsIgnoreCase).isPresent();
+    Column column =
         new Column(
             name,
             type,
@@ -68,14 +77,17 @@ final class ColumnSection {
             new Column.Cleaning(
                 section.flag("strip", strip),
                 section.textEntries("rename"),
-                section.textEntries("rewrite"), section.flag("chain", true)),
+                section.textEntries("rewrite"),
+                section.flag("chain", true)),
             new Column.Rules(
                 alwaysRequired || section.flag("required", false),
                 section.text("min"),
                 section.text("max"),
                 section.texts("values"),
                 section.text("pattern"),
-                section.flag("warn", false), alwaysRequired, section.text("separator")));
+                section.flag("warn", false),
+                alwaysRequired,
+                section.text("separator")));
     return setting.locate(
         () -> {
           Normalizer.validate(column, zone);

@@ -91,6 +91,24 @@ public record Dataset(
         statistics);
   }
 
-/** Returns the dataset as it is for a file whose rows have no instruction. */
-public Dataset withoutInstruction() { return new Dataset(name, mode, key, columns, Optional.empty(), Map.of(), time, snapshots, partitionBy, read, deliveries, exclude, archive, envelope, source, statistics); }
+  /** Returns the dataset as it is for a file whose rows have no instruction. */
+  public Dataset withoutInstruction() {
+    return new Dataset(
+        name,
+        mode,
+        key,
+        columns,
+        Optional.empty(),
+        Map.of(),
+        time,
+        snapshots,
+        partitionBy,
+        read,
+        deliveries,
+        exclude,
+        archive,
+        envelope,
+        source,
+        statistics);
+  }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.schemas.project;
 
-import java.util.function.Function;
-
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,7 +17,8 @@ import java.util.stream.Stream;
 final class DeliverySection {
   private static final List<String> KEYS =
       Stream.concat(
-              PlaceSection.KEYS.stream(), Stream.of("period", "valid_from", "replace", "read", "poll", "settle"))
+              PlaceSection.KEYS.stream(),
+              Stream.of("period", "valid_from", "replace", "read", "poll", "settle"))
           .toList();
   private static final Pattern LENGTH =
       Pattern.compile("([1-9]\\d{0,5}) *(s|seconds?|m|min|minutes?|h|hours?|d|days?)");
@@ -68,14 +68,16 @@ final class DeliverySection {
   }
 
   private static Optional<Period> period(Section section, ZoneId zone) {
-Function<Setting, Period> parse = setting -> setting.as(text -> Periods.parse(text, zone));
-Optional<Period> start = section.find("valid_from").map(parse);
-if (start.isEmpty()) { return section.find("period").map(parse); }
-Period period = parse.apply(section.require("period"));
-return Optional.of(new Period(period.name(), period.identity(), start.get().startMicros()));
-}
+    Function<Setting, Period> parse = setting -> setting.as(text -> Periods.parse(text, zone));
+    Optional<Period> start = section.find("valid_from").map(parse);
+    if (start.isEmpty()) {
+      return section.find("period").map(parse);
+    }
+    Period period = parse.apply(section.require("period"));
+    return Optional.of(new Period(period.name(), period.identity(), start.get().startMicros()));
+  }
 
-private static Optional<FilePattern> pattern(Place place) {
+  private static Optional<FilePattern> pattern(Place place) {
     return place instanceof Place.Files files && files.kind() != Place.Files.Kind.WEB
         ? Optional.of(new FilePattern(files.file()))
         : Optional.empty();

@@ -26,8 +26,9 @@ public final class Periods {
 
   private static final Pattern SPELLING = Pattern.compile(SHAPE);
 
-/** DiDo's initial load and its other periods. They are too easily mistaken in a file's name. */
-private static final Pattern UNDATED = Pattern.compile("(?i)(?<year>(?!0000)\\d{4})-(?:I1?|A(?<number>\\d{0,4}))");
+  /** DiDo's initial load and its other periods. They are too easily mistaken in a file's name. */
+  private static final Pattern UNDATED =
+      Pattern.compile("(?i)(?<year>(?!0000)\\d{4})-(?:I1?|A(?<number>\\d{0,4}))");
 
   /** What all spellings of one period have in common. */
   private record Span(String identity, Instant start) {
@@ -46,8 +47,10 @@ private static final Pattern UNDATED = Pattern.compile("(?i)(?<year>(?!0000)\\d{
    */
   public static Period parse(String text, ZoneId zone) {
     String name = text.strip();
-Matcher undated = UNDATED.matcher(name);
-if (undated.matches()) { return undated(name, undated, zone); }
+    Matcher undated = UNDATED.matcher(name);
+    if (undated.matches()) {
+      return undated(name, undated, zone);
+    }
     Matcher parts = SPELLING.matcher(name.toUpperCase(Locale.ROOT));
     if (!parts.matches()) {
       throw new ConfigurationException(
@@ -68,14 +71,19 @@ if (undated.matches()) { return undated(name, undated, zone); }
   }
 
   /** The other periods of a year have no dates. To keep their order, each is a second of it. */
-private static Period undated(String name, Matcher parts, ZoneId zone) {
-Year year = Year.of(Integer.parseInt(parts.group("year")));
-if (parts.group("number") == null) { return new Period(name, year + "-I", Micros.ALWAYS); }
-int number = Integer.parseInt("0" + parts.group("number"));
-return new Period(name, year + "-A" + number, Micros.of(year.atDay(1).atStartOfDay(zone).toInstant().plusSeconds(number)));
-}
+  private static Period undated(String name, Matcher parts, ZoneId zone) {
+    Year year = Year.of(Integer.parseInt(parts.group("year")));
+    if (parts.group("number") == null) {
+      return new Period(name, year + "-I", Micros.ALWAYS);
+    }
+    int number = Integer.parseInt("0" + parts.group("number"));
+    return new Period(
+        name,
+        year + "-A" + number,
+        Micros.of(year.atDay(1).atStartOfDay(zone).toInstant().plusSeconds(number)));
+  }
 
-private static Span span(Matcher parts, ZoneId zone) {
+  private static Span span(Matcher parts, ZoneId zone) {
     Year year = Year.of(Integer.parseInt(parts.group("year")));
     if (year.getValue() == 0) {
       throw new DateTimeException("there is no year 0");

@@ -45,11 +45,15 @@ public final class ProjectFolder {
       throw new ConfigurationException(
           "Cannot find %s; name the project's folder with -p".formatted(file.toAbsolutePath()));
     }
-    return read(directory, file, text(file), environment); }
+    return read(directory, file, text(file), environment);
+  }
 
-/** The same, with other text in the place of {@code sluice.yaml}. Messages name the given file. */
-public static Project read(Path directory, Path file, String yaml, Map<String, String> environment) {
-Section root = new Section(Setting.parse(file, yaml, environment), KEYS, List.of());
+  /**
+   * The same, with other text in the place of {@code sluice.yaml}. Messages name the given file.
+   */
+  public static Project read(
+      Path directory, Path file, String yaml, Map<String, String> environment) {
+    Section root = new Section(Setting.parse(file, yaml, environment), KEYS, List.of());
     String name = root.require("name").as(NameRules::project);
     ZoneId zone = root.find("time_zone").map(ProjectFolder::zone).orElse(ZoneId.of("UTC"));
     List<SourceSettings> sources = new ArrayList<>();

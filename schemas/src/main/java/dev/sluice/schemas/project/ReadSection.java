@@ -29,7 +29,12 @@ final class ReadSection {
           "sheet",
           "member",
           "crs",
-          "select", "skip", "pad", "instruction", "warnings", "max_rows",
+          "select",
+          "skip",
+          "pad",
+          "instruction",
+          "warnings",
+          "max_rows",
           "max_expansion",
           "max_errors",
           "max_deletes");
@@ -62,7 +67,10 @@ final class ReadSection {
           read.crs = section.find("crs").map(ReadSection::crs).or(base::crs);
           read.select = section.find("select").map(ReadSection::select).orElse(base.select());
           read.skip = section.find("skip").map(ReadSection::select).orElse(base.skip());
-read.pad = section.flag("pad", base.pad()); read.instruction = section.flag("instruction", base.instruction()); read.warnings = section.flag("warnings", base.warnings()); read.maxRows = count(section, "max_rows", 1).or(base::maxRows);
+          read.pad = section.flag("pad", base.pad());
+          read.instruction = section.flag("instruction", base.instruction());
+          read.warnings = section.flag("warnings", base.warnings());
+          read.maxRows = count(section, "max_rows", 1).or(base::maxRows);
           read.maxExpansion = count(section, "max_expansion", 1).orElse(base.maxExpansion());
           read.maxErrors = count(section, "max_errors", 0).orElse(base.maxErrors());
           read.maxDeletes =
@@ -92,8 +100,7 @@ read.pad = section.flag("pad", base.pad()); read.instruction = section.flag("ins
         .forEach(
             (field, values) -> {
               if (values.isBlank() || values.items().isEmpty()) {
-                throw values.error(
-                    "No row could be selected; list the values, or remove the key");
+                throw values.error("No row could be selected; list the values, or remove the key");
               }
               select.put(field, values.texts());
             });

@@ -46,7 +46,11 @@ public record ReadSettings(
     Optional<Long> maxRows,
     long maxExpansion,
     long maxErrors,
-    DeleteLimit maxDeletes, boolean warnings, boolean instruction, boolean pad, Map<String, List<String>> skip) {
+    DeleteLimit maxDeletes,
+    boolean warnings,
+    boolean instruction,
+    boolean pad,
+    Map<String, List<String>> skip) {
 
   public static final ReadSettings DEFAULT = new Draft().settings();
 
@@ -83,7 +87,11 @@ public record ReadSettings(
     public Optional<Long> maxRows = Optional.empty();
     public long maxExpansion = 200;
     public long maxErrors;
-    public DeleteLimit maxDeletes = DeleteLimit.DEFAULT; public boolean warnings = true; public boolean instruction = true; public boolean pad; public Map<String, List<String>> skip = Map.of();
+    public DeleteLimit maxDeletes = DeleteLimit.DEFAULT;
+    public boolean warnings = true;
+    public boolean instruction = true;
+    public boolean pad;
+    public Map<String, List<String>> skip = Map.of();
 
     private ReadSettings settings() {
       return new ReadSettings(
@@ -103,7 +111,12 @@ public record ReadSettings(
           select,
           maxRows,
           maxExpansion,
-          maxErrors, maxDeletes, warnings, instruction, pad, skip);
+          maxErrors,
+          maxDeletes,
+          warnings,
+          instruction,
+          pad,
+          skip);
     }
   }
 
@@ -122,7 +135,8 @@ public record ReadSettings(
     draft.pattern = pattern;
     draft.sheet = sheet;
     draft.member = member;
-    draft.crs = crs; draft.pad = pad;
+    draft.crs = crs;
+    draft.pad = pad;
     changes.accept(draft);
     return draft.settings();
   }
@@ -142,7 +156,10 @@ public record ReadSettings(
     draft.maxRows = maxRows;
     draft.maxExpansion = maxExpansion;
     draft.maxErrors = maxErrors;
-    draft.maxDeletes = maxDeletes; draft.warnings = warnings; draft.instruction = instruction; draft.skip = skip;
+    draft.maxDeletes = maxDeletes;
+    draft.warnings = warnings;
+    draft.instruction = instruction;
+    draft.skip = skip;
     return draft;
   }
 }

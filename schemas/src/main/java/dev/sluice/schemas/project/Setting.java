@@ -51,12 +51,17 @@ public final class Setting {
   }
 
   /** Returns the whole document. */
-  static Setting parse(Path file, String yaml, Map<String, String> environment) { return parse(new Document(file, environment, false), yaml); }
+  static Setting parse(Path file, String yaml, Map<String, String> environment) {
+    return parse(new Document(file, environment, false), yaml);
+  }
 
-/** Reads another program's YAML: it has no variables, and of two equal keys the last counts. */
-public static Setting foreign(Path file) { return parse(new Document(file, Map.of(), true), ProjectFolder.text(file)); }
+  /** Reads another program's YAML: it has no variables, and of two equal keys the last counts. */
+  public static Setting foreign(Path file) {
+    return parse(new Document(file, Map.of(), true), ProjectFolder.text(file));
+  }
 
-private static Setting parse(Document document, String yaml) { Path file = document.file();
+  private static Setting parse(Document document, String yaml) {
+    Path file = document.file();
     LoaderOptions options = new LoaderOptions();
     options.setMaxAliasesForCollections(MAX_ALIASES);
     Node root;
@@ -74,7 +79,10 @@ private static Setting parse(Document document, String yaml) { Path file = docum
     } catch (YAMLException e) {
       throw new ConfigurationException(file + ": Cannot read the YAML: " + e.getMessage());
     }
-    if (root == null && document.foreign()) { return parse(document, "{}"); } if (root == null) {
+    if (root == null && document.foreign()) {
+      return parse(document, "{}");
+    }
+    if (root == null) {
       throw new ConfigurationException(file + ": The file is empty; it needs a name and datasets");
     }
     return new Setting(document, "", root, root);
@@ -93,7 +101,10 @@ private static Setting parse(Document document, String yaml) { Path file = docum
   }
 
   /** Returns the value with its environment variables filled in. */
-  public String text() { if (document.foreign()) { return written(); }
+  public String text() {
+    if (document.foreign()) {
+      return written();
+    }
     return VARIABLE
         .matcher(written())
         .replaceAll(
@@ -195,12 +206,20 @@ private static Setting parse(Document document, String yaml) { Path file = docum
   }
 
   public ConfigurationException error(String message) {
-    return new ConfigurationException(describe(message)); }
+    return new ConfigurationException(describe(message));
+  }
 
-/** Puts the value's place in front of a message. */
-public String describe(String message) { return document.file() + ", line " + line + (path.isEmpty() ? "" : ", " + path) + ": " + message; }
+  /** Puts the value's place in front of a message. */
+  public String describe(String message) {
+    return document.file()
+        + ", line "
+        + line
+        + (path.isEmpty() ? "" : ", " + path)
+        + ": "
+        + message;
+  }
 
-private Map<String, Setting> entries(int mergeDepth) {
+  private Map<String, Setting> entries(int mergeDepth) {
     if (!(node instanceof MappingNode map)) {
       throw error("Expected a map here, written as 'key: value' with a space after the colon");
     }

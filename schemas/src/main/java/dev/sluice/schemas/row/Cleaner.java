@@ -17,14 +17,16 @@ final class Cleaner {
   private final boolean decimalComma;
   private final Map<String, String> rename;
   private final List<Rewrite> rewrites;
-  private final boolean chain; private final boolean spacesMatter;
+  private final boolean chain;
+  private final boolean spacesMatter;
   private final ByteWriter swapped = new ByteWriter();
 
   Cleaner(Column column, Kind kind, RowSettings settings) {
     strip = column.cleaning().strip();
     nulls = settings.nulls().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
     decimalComma = Kinds.isNumber(kind) && settings.decimal().equals(Optional.of(","));
-    rename = column.cleaning().rename(); chain = column.cleaning().chain();
+    rename = column.cleaning().rename();
+    chain = column.cleaning().chain();
     rewrites =
         column.cleaning().rewrite().entrySet().stream()
             .map(entry -> rewrite(column, entry.getKey(), entry.getValue()))
@@ -49,7 +51,9 @@ final class Cleaner {
     if (replaces) {
       String text = cell.text();
       text = rename.getOrDefault(text, text);
-      String original = text; for (Rewrite rewrite : rewrites) { text = chain || rewrite.matches(original) ? rewrite.apply(text) : text;
+      String original = text;
+      for (Rewrite rewrite : rewrites) {
+        text = chain || rewrite.matches(original) ? rewrite.apply(text) : text;
       }
       cell.set(text.getBytes(UTF_8));
     }

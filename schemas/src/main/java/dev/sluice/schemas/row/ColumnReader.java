@@ -116,7 +116,9 @@ final class ColumnReader {
     } else if (column.rules().required()) {
       problems.add(
           problem(
-              column.rules().warn() && !column.rules().alwaysRequired() ? RejectCode.WARNING : RejectCode.REQUIRED,
+              column.rules().warn() && !column.rules().alwaysRequired()
+                  ? RejectCode.WARNING
+                  : RejectCode.REQUIRED,
               "There is no value, and the column is 'required'"));
     }
   }

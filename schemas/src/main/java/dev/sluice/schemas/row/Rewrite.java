@@ -45,9 +45,11 @@ final class Rewrite {
     texts.add(text.toString());
   }
 
-  boolean matches(String value) { return pattern.matcher(value).find(); }
+  boolean matches(String value) {
+    return pattern.matcher(value).find();
+  }
 
-String apply(String value) {
+  String apply(String value) {
     Matcher matcher = pattern.matcher(value);
     StringBuilder result = new StringBuilder();
     int copied = 0;

@@ -20,7 +20,11 @@ public record RowSettings(
 
   public static RowSettings of(Dataset dataset, ReadSettings read, ZoneId timeZone) {
     return new RowSettings(
-        dataset.columns().stream().map(column -> read.strip() ? column : column.unstripped()).map(column -> read.warnings() ? column : column.withoutWarnings()).toList(),dataset.instructions(),
+        dataset.columns().stream()
+            .map(column -> read.strip() ? column : column.unstripped())
+            .map(column -> read.warnings() ? column : column.withoutWarnings())
+            .toList(),
+        dataset.instructions(),
         dataset.time(),
         read.decimal(),
         read.nulls(),

@@ -1,7 +1,5 @@
 package dev.sluice.schemas.row;
 
-import java.util.Arrays;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -12,6 +10,7 @@ import dev.sluice.schemas.project.ColumnType.Kind;
 import dev.sluice.schemas.row.type.BadValueException;
 import dev.sluice.schemas.row.type.Converter;
 import dev.sluice.schemas.row.type.Excerpt;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +31,11 @@ final class RuleCheck {
   RuleCheck(Column column, Converter formatted, Converter unformatted) {
     rules = column.rules();
     order = formatted;
-if (rules.separator().isPresent() && (column.type().kind() != Kind.TEXT || rules.values().isEmpty())) {
-throw Settings.bad(column, "separator", rules.separator().get(), "only a text column with 'values' has one");
-}
+    if (rules.separator().isPresent()
+        && (column.type().kind() != Kind.TEXT || rules.values().isEmpty())) {
+      throw Settings.bad(
+          column, "separator", rules.separator().get(), "only a text column with 'values' has one");
+    }
     min = rules.min().map(text -> bound(column, "min", text, unformatted)).orElse(null);
     max = rules.max().map(text -> bound(column, "max", text, unformatted)).orElse(null);
     if (min != null && max != null && order.compare(min, 0, min.length, max) > 0) {
@@ -60,7 +61,9 @@ throw Settings.bad(column, "separator", rules.separator().get(), "only a text co
     if (max != null && order.compare(row.array(), from, row.size(), max) > 0) {
       return Optional.of("is above the column's 'max', " + rules.max().orElseThrow());
     }
-    if (sortedValues.length > 0 && !isListed(row.array(), from, row.size()) && !partsAreListed(cell)) {
+    if (sortedValues.length > 0
+        && !isListed(row.array(), from, row.size())
+        && !partsAreListed(cell)) {
       return Optional.of(
           "is none of the column's 'values': "
               + rules.values().stream().limit(SHOWN_VALUES).map(Excerpt::of).collect(joining(", "))
@@ -73,11 +76,14 @@ throw Settings.bad(column, "separator", rules.separator().get(), "only a text co
   }
 
   private boolean partsAreListed(Cell cell) {
-return rules.separator().isPresent() && Arrays.stream(cell.text().split(java.util.regex.Pattern.quote(rules.separator().get()), -1))
- .map(part -> convert(order, part.strip())).allMatch(part -> isListed(part, 0, part.length));
-}
+    return rules.separator().isPresent()
+        && Arrays.stream(
+                cell.text().split(java.util.regex.Pattern.quote(rules.separator().get()), -1))
+            .map(part -> convert(order, part.strip()))
+            .allMatch(part -> isListed(part, 0, part.length));
+  }
 
-private boolean isListed(byte[] value, int from, int to) {
+  private boolean isListed(byte[] value, int from, int to) {
     int low = 0;
     int high = sortedValues.length;
     while (low < high) {
