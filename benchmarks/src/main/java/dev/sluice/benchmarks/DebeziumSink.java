@@ -1,6 +1,7 @@
 package dev.sluice.benchmarks;
 
 import io.debezium.connector.jdbc.JdbcSinkConnectorTask;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -16,7 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.sink.SinkRecord;
 
-/** Debezium's JDBC sink, fed from memory. Only the time inside its tasks counts. */
+/** Debezium's JDBC sink. Fed from memory, only the time inside its tasks counts. */
 final class DebeziumSink implements Contender {
   private static final int BATCH_ROWS = 5_000;
 
@@ -33,11 +34,7 @@ final class DebeziumSink implements Contender {
 
   @Override
   public Map<Step, Duration> run(int round, Workload workload) throws Exception {
-    database.execute(
-        "CREATE TABLE %s (%s, PRIMARY KEY (id))"
-            .formatted(ConnectRecords.TOPIC, Row.columnDefinitions()));
-    List<JdbcSinkConnectorTask> tasks =
-        IntStream.range(0, taskCount).mapToObj(this::startTask).toList();
+    List<JdbcSinkConnectorTask> tasks = start();
     ConnectRecords records = new ConnectRecords(taskCount);
     Map<Step, Duration> times = new EnumMap<>(Step.class);
     ExecutorService threads = Executors.newFixedThreadPool(taskCount);
@@ -57,6 +54,53 @@ final class DebeziumSink implements Contender {
     return times;
   }
 
+  /** Has each task read its share of a topic's events, and returns the time until all are done. */
+  Duration consume(EventTopic topic, Digest expected) throws Exception {
+    List<JdbcSinkConnectorTask> tasks = start();
+    List<Callable<Object>> readers = new ArrayList<>();
+    for (int i = 0; i < taskCount; i++) {
+      int number = i;
+      ConnectRecords records = new ConnectRecords(taskCount);
+      readers.add(
+          Executors.callable(
+              () ->
+                  topic.read(
+                      number,
+                      taskCount,
+                      BATCH_ROWS,
+                      rows ->
+                          put(tasks.get(number), rows.stream().map(records::upsert).toList()))));
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(taskCount);
+    try {
+      database.settle();
+      Duration time = timeAll(threads, readers);
+      database.check(ConnectRecords.TOPIC, expected);
+      database.execute("DROP TABLE " + ConnectRecords.TOPIC);
+      return time;
+    } finally {
+      threads.shutdown();
+      tasks.forEach(JdbcSinkConnectorTask::stop);
+    }
+  }
+
+  private List<JdbcSinkConnectorTask> start() throws SQLException {
+    database.execute(
+        "CREATE TABLE %s (%s, PRIMARY KEY (id))"
+            .formatted(ConnectRecords.TOPIC, Row.columnDefinitions()));
+    return IntStream.range(0, taskCount).mapToObj(this::startTask).toList();
+  }
+
+  private static Duration timeAll(ExecutorService threads, List<Callable<Object>> work)
+      throws Exception {
+    return Stopwatch.time(
+        () -> {
+          for (Future<Object> done : threads.invokeAll(work)) {
+            done.get();
+          }
+        });
+  }
+
   private Duration feed(
       ExecutorService threads, List<JdbcSinkConnectorTask> tasks, Stream<SinkRecord> stream)
       throws Exception {
@@ -72,14 +116,7 @@ final class DebeziumSink implements Contender {
           .forEach(
               (partition, share) ->
                   puts.add(Executors.callable(() -> put(tasks.get(partition), share))));
-      total =
-          total.plus(
-              Stopwatch.time(
-                  () -> {
-                    for (Future<Object> put : threads.invokeAll(puts)) {
-                      put.get();
-                    }
-                  }));
+      total = total.plus(timeAll(threads, puts));
     }
     return total;
   }

@@ -48,10 +48,15 @@ final class SluiceProject implements AutoCloseable {
 
   /** Defines a dataset for the generator's rows. */
   void defineKeyed(String dataset) {
+    defineKeyed(dataset, "replace");
+  }
+
+  void defineKeyed(String dataset, String mode) {
     define(
         dataset,
-        "mode: replace, mutation_key: [id], columns: {%s}"
+        "mode: %s, mutation_key: [id], columns: {%s}"
             .formatted(
+                mode,
                 Row.eachColumn(column -> " %s: '%s'".formatted(column.name(), column.type()))));
   }
 
