@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
     name = "benchmarks/run",
     showDefaultValues = true,
     sortOptions = false,
-    subcommands = {MartsBenchmark.class, EventsBenchmark.class})
+    subcommands = {MartsBenchmark.class, EventsBenchmark.class, FilesBenchmark.class})
 public final class Benchmark implements Callable<Integer> {
   /** Enough for the JVM to compile the hot paths. */
   static final long WARM_UP_ROWS = 200_000;

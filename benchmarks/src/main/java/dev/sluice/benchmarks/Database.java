@@ -59,14 +59,16 @@ final class Database implements AutoCloseable {
     }
   }
 
-  void copy(Path file, String table) throws SQLException, IOException {
+  void copy(Path file, String table) throws SQLException, IOException { copy(file, table, Row.eachColumn(Row.Column::name)); }
+
+void copy(Path file, String table, String columns) throws SQLException, IOException {
     try (InputStream in = Files.newInputStream(file)) {
       connection
           .unwrap(PGConnection.class)
           .getCopyAPI()
           .copyIn(
               "COPY %s (%s) FROM STDIN (FORMAT csv, HEADER)"
-                  .formatted(table, Row.eachColumn(Row.Column::name)),
+                  .formatted(table, columns),
               in);
     }
   }
@@ -77,9 +79,12 @@ final class Database implements AutoCloseable {
     execute("CHECKPOINT");
   }
 
-  void check(String relation, Digest expected) throws SQLException {
+  void check(String relation, Digest expected) throws SQLException { check(relation, Row.eachColumn(Row.Column::asText), expected); }
+
+/** Takes SQL for the cells of a row, as its line in the CSV file spells them. */
+void check(String relation, String cells, Digest expected) throws SQLException {
     try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(Digest.query(relation))) {
+        ResultSet result = statement.executeQuery(Digest.query(relation, cells))) {
       result.next();
       Digest found =
           new Digest(result.getLong(1), result.getBigDecimal(2).toBigInteger().longValue());

@@ -20,12 +20,12 @@ record Digest(long rows, long checksum) {
   }
 
   /** Returns SQL for the same two numbers, of which the second has yet to be cut to 64 bits. */
-  static String query(String relation) {
+  static String query(String relation, String cells) {
     return """
         SELECT count(*),
           coalesce(sum(('x' || left(md5(concat_ws(',', %s)), 16))::bit(64)::bigint), 0)
         FROM %s"""
-        .formatted(Row.eachColumn(Row.Column::asText), relation);
+        .formatted(cells, relation);
   }
 
   Digest plus(Digest other) {

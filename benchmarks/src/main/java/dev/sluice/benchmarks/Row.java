@@ -48,12 +48,12 @@ record Row(
           new Column("score", "double precision"),
           new Column("active", "boolean"),
           new Column("born", "date"),
-          new Column(
-              "updated_at",
-              "timestamptz",
-              "to_char(updated_at AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS\"Z\"')"));
+          new Column("updated_at", "timestamptz", utcText("updated_at")));
 
-  /** Returns a comma-separated list with an item for each column. */
+/** Returns SQL that spells a moment as {@link Instant} does. */
+static String utcText(String column) { return "to_char(" + column + " AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS\"Z\"')"; }
+
+/** Returns a comma-separated list with an item for each column. */
   static String eachColumn(Function<Column, String> item) {
     return COLUMNS.stream().map(item).collect(joining(","));
   }
