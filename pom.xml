@@ -32,6 +32,7 @@
     <tests.excluded>extended</tests.excluded>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <fastexcel.version>0.20.2</fastexcel.version>
     <flyway.version>13.13.0</flyway.version>
     <jts.version>1.20.0</jts.version>
     <kafka.version>4.4.0</kafka.version>
@@ -59,6 +60,13 @@
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>6.1.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -5,13 +5,10 @@ import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.ingest.origin.Origin;
 import dev.sluice.ingest.origin.Origins;
 import dev.sluice.schemas.batch.Offer.Permit;
-import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Period;
 import dev.sluice.schemas.project.Periods;
 import dev.sluice.schemas.project.Project;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +23,10 @@ final class DeliverCommand extends ProjectCommand {
   @Parameters(index = "0", paramLabel = "DATASET")
   String name = "";
 
-  @Parameters(index = "1", paramLabel = "FILE", description = "A path, or - for standard input.")
+  @Parameters(
+      index = "1",
+      paramLabel = "FILE",
+      description = "A path, an s3://, gs:// or https:// address, or - for standard input.")
   String file = "";
 
   @Option(
@@ -52,28 +52,15 @@ final class DeliverCommand extends ProjectCommand {
   int run(Project project) {
     Dataset dataset = project.dataset(name);
     Optional<Period> parsed = period.map(text -> Periods.parse(text, project.timeZone()));
-    Origin origin = origin();
+    Origin origin = Origins.named(file, dataset.deliveries());
     try (Workshop workshop = sluice.workshop(project)) {
       workshop.declare();
       Summary summary = workshop.summary("loaded");
       summary.add(workshop.loader(workshop.courier()).deliver(dataset, origin, parsed, permits()));
-      return Sluice.exitCode(summary.print());
+      boolean loaded = summary.print();
+      summary.requireReached();
+      return Sluice.exitCode(loaded);
     }
-  }
-
-  private Origin origin() {
-    if (file.equals("-")) {
-      return Origins.standardInput();
-    }
-    if (file.matches("[a-z][a-z0-9]+://.*")) {
-      throw new ConfigurationException(
-          "Cannot read a URL: this release takes a path, or - for standard input");
-    }
-    Path path = Path.of(file);
-    if (!Files.exists(path) || Files.isDirectory(path)) {
-      throw new ConfigurationException("Cannot find the file " + path.toAbsolutePath());
-    }
-    return Origins.file(path);
   }
 
   private List<Permit> permits() {

@@ -18,6 +18,7 @@ final class RunCommand extends ProjectCommand {
       boolean loaded = summary.print();
       workshop.requireMarts();
       boolean fresh = summary.printMarts();
+      summary.requireReached();
       return Sluice.exitCode(loaded && fresh);
     }
   }

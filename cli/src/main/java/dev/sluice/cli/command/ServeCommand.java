@@ -2,7 +2,6 @@ package dev.sluice.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.web.Listen;
@@ -41,9 +40,7 @@ final class ServeCommand extends ProjectCommand {
             new WebServer(address, registry, () -> requireNonNull(ready.get()).getAsBoolean());
         Workshop workshop = new Workshop(project, sluice.terminal, registry)) {
       workshop.declare();
-      Summary summary = workshop.summary("loaded");
-      workshop.loader(workshop.courier()).loadPending(summary::add);
-      summary.print();
+      workshop.watch(workshop.builder()::checkHealth);
       ready.set(workshop.builder()::isReady);
       Runtime.getRuntime()
           .addShutdownHook(

@@ -10,6 +10,7 @@ import dev.sluice.schemas.batch.Admission;
 import dev.sluice.schemas.batch.Counts;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Source;
+import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.row.Reject;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,7 +43,7 @@ public final class Summary {
           "%s is %s: %s"
               .formatted(
                   label(outcome),
-                  outcome.receipt().outcome().label(),
+                  word(outcome.receipt()),
                   String.join(". ", outcome.receipt().notes())));
       badRows(outcome).forEach(terminal::note);
     }
@@ -123,15 +124,27 @@ public final class Summary {
     return marts.stream().noneMatch(MartStates.State::stale);
   }
 
+  /** Fails if an origin was out of reach, since a later attempt may then do better. */
+  public void requireReached() {
+    if (outcomes.stream()
+        .anyMatch(outcome -> outcome.receipt().outcome() == Receipt.Outcome.LOST)) {
+      throw new UnreachableException("Not all was loaded, since an origin is out of reach");
+    }
+  }
+
+  private String word(Receipt receipt) {
+    return switch (receipt.outcome()) {
+      case DONE -> doneWord;
+      case LOST -> "out of reach";
+      case SKIPPED, REFUSED, PARKED -> receipt.outcome().label();
+    };
+  }
+
   private List<Object> row(Outcome outcome) {
     Receipt receipt = outcome.receipt();
     Counts counts = receipt.counts();
     List<Object> row =
-        new ArrayList<>(
-            List.of(
-                outcome.dataset(),
-                outcome.delivery(),
-                receipt.outcome() == Receipt.Outcome.DONE ? doneWord : receipt.outcome().label()));
+        new ArrayList<>(List.of(outcome.dataset(), outcome.delivery(), word(receipt)));
     row.addAll(
         receipt.delivery().isEmpty()
             ? Collections.nCopies(6, "")

@@ -19,6 +19,7 @@ import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.ingest.delivery.Corrections;
 import dev.sluice.ingest.delivery.Loader;
+import dev.sluice.ingest.delivery.Watcher;
 import dev.sluice.ingest.publish.Courier;
 import dev.sluice.ingest.source.Declarer;
 import dev.sluice.schemas.project.Project;
@@ -143,6 +144,27 @@ public final class Workshop implements AutoCloseable {
 
   public Loader loader(Courier through) {
     return new Loader(project, session(), through, new ProgressDisplay(terminal));
+  }
+
+  /** Loads what is pending, and goes on loading what arrives until the workshop is closed. */
+  public void watch(Runnable whileWaiting) {
+    session();
+    Database connected = requireNonNull(database);
+    Cluster kafka = cluster();
+    Watcher watcher =
+        new Watcher(
+            project,
+            connected,
+            own -> new Courier(connected, own, kafka, terminal::note, whileWaiting),
+            new ProgressDisplay(terminal),
+            (own, outcomes) -> {
+              Summary summary = new Summary(terminal, own, "loaded");
+              outcomes.forEach(summary::add);
+              summary.print();
+              terminal.out().flush();
+            });
+    closers.push(watcher::close);
+    watcher.start();
   }
 
   public Corrections corrections() {

@@ -15,6 +15,7 @@ import dev.sluice.schemas.batch.Request;
 import dev.sluice.schemas.batch.Source;
 import dev.sluice.schemas.batch.Trailer;
 import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.DeliveryEntry;
 import dev.sluice.schemas.project.Micros;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.schemas.project.ReadSettings;
@@ -88,8 +89,8 @@ public final class Corrections {
     }
     Source source = entry.source().orElseThrow();
     ReadSettings read =
-        Candidate.listed(project, dataset, source.location())
-            .map(Candidate::read)
+        Candidate.covering(project, dataset, source.location())
+            .map(DeliveryEntry::read)
             .orElse(dataset.read());
     RowSettings settings = RowSettings.of(dataset, read, project.timeZone());
     return courier.send(
@@ -101,7 +102,7 @@ public final class Corrections {
                       new Request.Replay(
                           delivery.id(), delivery.traits().replays(), rows.layout(), settings))) {
             FileContents.pump(rows, batch);
-            batch.end(Trailer.NONE);
+            batch.end(new Trailer("", List.of(), rows.filtered(), false));
             return batch.id();
           } catch (IOException e) {
             throw new UncheckedIOException(e);

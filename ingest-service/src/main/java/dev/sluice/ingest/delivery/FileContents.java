@@ -1,7 +1,9 @@
 package dev.sluice.ingest.delivery;
 
 import dev.sluice.ingest.format.Formats;
+import dev.sluice.ingest.format.LateCrsException;
 import dev.sluice.ingest.format.RowSource;
+import dev.sluice.ingest.format.Unpacked;
 import dev.sluice.ingest.origin.Origin;
 import dev.sluice.ingest.publish.Courier;
 import dev.sluice.schemas.batch.BatchRecord;
@@ -15,12 +17,7 @@ import dev.sluice.schemas.row.RawRowWriter;
 import dev.sluice.schemas.row.RowSettings;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.ZoneId;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -30,24 +27,31 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
 
   @Override
   public UUID writeTo(BatchSink sink) {
-    Origin origin = file.origin();
     // Taken first, so that a file that changes while it is read is read again next time.
-    Optional<String> fingerprint = origin.fingerprint();
-    MessageDigest digest = sha256();
-    try (InputStream stored =
-            progress.track(
-                file.dataset().name() + " " + file.offer().name(),
-                origin.sizeBytes(),
-                origin.open());
-        InputStream plain = new DigestInputStream(Formats.decompress(stored), digest);
-        RowSource rows = Formats.open(plain, origin.name(), file.dataset(), file.read());
+    Optional<String> fingerprint = file.fingerprint();
+    try {
+      try {
+        return write(sink, file.read(), fingerprint);
+      } catch (LateCrsException late) {
+        return write(sink, late.mend(file.read()), fingerprint);
+      }
+    } catch (IOException e) {
+      throw unreadable(file.origin(), e);
+    }
+  }
+
+  private UUID write(BatchSink sink, ReadSettings read, Optional<String> fingerprint)
+      throws IOException {
+    Origin origin = file.origin();
+    try (InputStream stored = progress.track(file.label(), origin.sizeBytes(), origin.open());
+        Unpacked content = Unpacked.of(stored, origin.name(), read);
+        RowSource rows = Formats.open(content, file.dataset(), read);
         BatchSink.Batch batch =
             sink.begin(request(new Source(origin.location(), fingerprint, rows.layout())))) {
       pump(rows, batch);
-      batch.end(new Trailer(HexFormat.of().formatHex(digest.digest()), rows.notes(), 0, false));
+      String digest = rows.partial() ? file.digestOfPart(content.digest()) : content.digest();
+      batch.end(new Trailer(digest, rows.notes(), rows.filtered(), rows.partial()));
       return batch.id();
-    } catch (IOException e) {
-      throw unreadable(origin, e);
     }
   }
 
@@ -63,15 +67,11 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
     }
   }
 
-  /**
-   * Returns the digest of the uncompressed content, so that compressing a file does not change it.
-   */
-  static String digest(Origin origin) {
-    MessageDigest digest = sha256();
+  static String digest(Candidate file) {
+    Origin origin = file.origin();
     try (InputStream stored = origin.open();
-        InputStream plain = new DigestInputStream(Formats.decompress(stored), digest)) {
-      plain.transferTo(OutputStream.nullOutputStream());
-      return HexFormat.of().formatHex(digest.digest());
+        Unpacked content = Unpacked.of(stored, origin.name(), file.read())) {
+      return content.digest();
     } catch (IOException e) {
       throw unreadable(origin, e);
     }
@@ -91,13 +91,5 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
         read.maxErrors(),
         read.maxDeletes(),
         file.dataset().statistics());
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -3,6 +3,7 @@ package dev.sluice.ingest.delivery;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.ingest.origin.Origin;
+import dev.sluice.ingest.origin.Origins;
 import dev.sluice.ingest.origin.Spool;
 import dev.sluice.ingest.publish.Courier;
 import dev.sluice.schemas.batch.Admission;
@@ -12,30 +13,37 @@ import dev.sluice.schemas.batch.Offer.Permit;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.batch.Source;
 import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.error.SluiceException;
+import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.DeliveryEntry;
 import dev.sluice.schemas.project.Mode;
 import dev.sluice.schemas.project.Period;
 import dev.sluice.schemas.project.Project;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Loads deliveries, and spares Kafka those that the ledger already knows. */
 public final class Loader {
   private static final int DIGEST_CHARS_IN_NAME = 12;
 
   private final Project project;
+  private final Origins origins;
   private final Deliveries ledger;
   private final Courier courier;
   private final ReadingProgress progress;
 
   public Loader(Project project, Session session, Courier courier, ReadingProgress progress) {
     this.project = project;
+    this.origins = new Origins(project, session::another);
     this.ledger = new Deliveries(session);
     this.courier = courier;
     this.progress = progress;
@@ -43,15 +51,10 @@ public final class Loader {
 
   /** Loads every file of the project that is pending. One that fails does not stop the others. */
   public void loadPending(Consumer<Outcome> outcomes) {
-    Map<String, Receipt> stuck =
-        courier.catchUp(project.datasets().stream().map(Dataset::name).toList());
-    for (Dataset dataset : project.datasets()) {
-      Receipt obstacle = stuck.get(dataset.name());
-      if (obstacle == null) {
-        loadPending(dataset, outcomes);
-      } else {
-        outcomes.accept(new Outcome(dataset.name(), "", obstacle));
-      }
+    for (Dataset dataset : catchUp(outcomes)) {
+      List<Candidate> files = new ArrayList<>();
+      dataset.deliveries().forEach(entry -> files.addAll(list(dataset, entry, outcomes)));
+      inOrder(files, this::load, outcomes);
     }
   }
 
@@ -61,8 +64,8 @@ public final class Loader {
     for (Dataset dataset : project.datasets()) {
       for (DeliveryEntry entry : dataset.deliveries()) {
         try {
-          Candidate.of(project, dataset, entry);
-        } catch (RefusedException e) {
+          Origins.of(project).list(entry);
+        } catch (RefusedException | UnreachableException e) {
           faults.add(e.getMessage());
         }
       }
@@ -73,96 +76,142 @@ public final class Loader {
   /** Loads one file. If the project lists it, it has the name, period and settings it has there. */
   public Outcome deliver(
       Dataset dataset, Origin origin, Optional<Period> period, List<Permit> asked) {
-    Optional<Candidate> listed = Candidate.listed(project, dataset, origin.location());
+    Candidate listed = Candidate.of(project, dataset, origin);
     List<Permit> permits = new ArrayList<>(asked);
     permits.add(Permit.RETURN);
-    listed.ifPresent(entry -> permits.addAll(entry.offer().permits()));
-    Offer offer =
-        new Offer(
-            listed.map(entry -> entry.offer().fileName()).orElse(origin.name()),
-            period.or(() -> listed.flatMap(entry -> entry.offer().period())),
-            permits);
+    permits.addAll(listed.offer().permits());
     Candidate file =
-        new Candidate(dataset, origin, offer, listed.map(Candidate::read).orElse(dataset.read()));
+        listed.with(
+            new Offer(listed.offer().fileName(), period.or(listed.offer()::period), permits));
     // An undo that a killed command left in Kafka must land before the ledger is believed.
     Receipt obstacle =
         known(file).isEmpty() ? null : courier.catchUp(List.of(dataset.name())).get(dataset.name());
-    return obstacle == null ? load(file) : new Outcome(dataset.name(), offer.name(), obstacle);
+    return obstacle == null ? load(file, false) : file.outcome(obstacle);
   }
 
-  private void loadPending(Dataset dataset, Consumer<Outcome> outcomes) {
-    Optional<String> blocker = Optional.empty();
-    for (DeliveryEntry entry : dataset.deliveries()) {
-      List<Candidate> files;
-      try {
-        files = Candidate.of(project, dataset, entry);
-      } catch (RefusedException e) {
-        outcomes.accept(
-            new Outcome(dataset.name(), entry.place().label(), Receipt.refused(e.getMessage())));
-        continue;
-      }
-      for (Candidate file : files) {
-        // Without periods, order of arrival is all there is: a mended file would overwrite later
-        // ones.
-        boolean ordered =
-            file.offer().period().isEmpty()
-                && dataset.mode() != Mode.APPEND
-                && dataset.time().isEmpty();
-        Outcome outcome =
-            ordered && blocker.isPresent()
-                ? new Outcome(
-                    dataset.name(),
-                    file.offer().name(),
-                    Receipt.skipped("it has no period, so it waits for " + blocker.get()))
-                : load(file);
-        outcomes.accept(outcome);
-        if (outcome.receipt().outcome() == Receipt.Outcome.PARKED) {
-          return;
-        }
-        blocker =
-            blocker.or(
-                () -> Optional.of(outcome.delivery()).filter(name -> ordered && outcome.failed()));
-      }
+  /**
+   * Waits until the ledger holds all that was sent before, and returns the datasets that got there.
+   */
+  List<Dataset> catchUp(Consumer<Outcome> outcomes) {
+    Map<String, Receipt> stuck =
+        courier.catchUp(project.datasets().stream().map(Dataset::name).toList());
+    stuck.forEach((dataset, obstacle) -> outcomes.accept(new Outcome(dataset, "", obstacle)));
+    return project.datasets().stream()
+        .filter(dataset -> !stuck.containsKey(dataset.name()))
+        .toList();
+  }
+
+  List<Candidate> list(Dataset dataset, DeliveryEntry entry, Consumer<Outcome> failures) {
+    try {
+      return Candidate.of(origins, dataset, entry);
+    } catch (SluiceException e) {
+      failures.accept(new Outcome(dataset.name(), entry.place().label(), failure(e)));
+      return List.of();
     }
   }
 
-  private Outcome load(Candidate file) {
+  /**
+   * Takes one dataset's files in turn, and holds back those that must not overtake a failed one.
+   */
+  static void inOrder(
+      List<Candidate> files, Function<Candidate, Outcome> load, Consumer<Outcome> outcomes) {
+    Optional<String> blocker = Optional.empty();
+    for (Candidate file : files) {
+      // Without periods, arrival is the only order: a mended file would overwrite later ones.
+      boolean ordered =
+          file.offer().period().isEmpty()
+              && file.dataset().mode() != Mode.APPEND
+              && file.dataset().time().isEmpty();
+      Outcome outcome =
+          ordered && blocker.isPresent()
+              ? file.outcome(Receipt.skipped("it has no period, so it waits for " + blocker.get()))
+              : load.apply(file);
+      outcomes.accept(outcome);
+      if (outcome.receipt().outcome() == Receipt.Outcome.PARKED) {
+        return;
+      }
+      blocker =
+          blocker.or(
+              () -> Optional.of(outcome.delivery()).filter(name -> ordered && outcome.failed()));
+    }
+  }
+
+  Outcome load(Candidate file) {
+    return load(file, true);
+  }
+
+  /** Takes whether the file need no longer exist once it is known. */
+  private Outcome load(Candidate file, boolean mayBeGone) {
     Origin origin = file.origin();
+    boolean fetching = true;
     try {
       if (!origin.exists()) {
-        return outcome(
-            file,
-            known(file).isEmpty()
-                ? Receipt.refused("Cannot find " + origin.location())
-                : Receipt.skipped(Admission.KNOWN));
+        throw new NoSuchFileException(origin.location());
       }
-      if (origin.sizeBytes().isPresent()) {
-        return outcome(file, send(file));
+      boolean piped = !origin.isRemote() && origin.sizeBytes().isEmpty();
+      Optional<Receipt> declined = declined(file, known -> digestByFingerprint(file, known));
+      if (declined.isPresent()) {
+        return file.outcome(declined.get());
       }
-      try (Spool spool = new Spool(origin)) {
-        Candidate spooled =
-            new Candidate(file.dataset(), spool, nameOfPiped(file, spool), file.read());
-        return outcome(spooled, send(spooled));
-      } catch (IOException e) {
-        throw FileContents.unreadable(origin, e);
+      if (!piped && !origin.isRemote() && file.dataset().archive().isEmpty()) {
+        fetching = false;
+        return file.outcome(send(file));
       }
+      try (Spool spool =
+          new Spool(
+              origin, stored -> progress.track(origin.location(), origin.sizeBytes(), stored))) {
+        fetching = false;
+        Candidate spooled = piped ? namedByContent(file.with(spool)) : file.with(spool);
+        return spooled.outcome(send(spooled));
+      }
+    } catch (NoSuchFileException e) {
+      return file.outcome(
+          mayBeGone && !known(file).isEmpty()
+              ? Receipt.skipped(Admission.KNOWN)
+              : Receipt.refused("Cannot find " + origin.location()));
+    } catch (IOException e) {
+      return file.outcome(failure(FileContents.unreadable(origin, e)));
     } catch (RefusedException e) {
-      return outcome(file, Receipt.refused(e.getMessage()));
+      return file.outcome(failure(e));
+    } catch (UnreachableException e) {
+      if (!fetching) {
+        throw e; // Without Kafka, no other file would fare better.
+      }
+      return file.outcome(failure(e));
     }
   }
 
   private Receipt send(Candidate file) {
+    Supplier<Receipt> load =
+        () ->
+            courier.send(
+                file.dataset().name(), new FileContents(file, project.timeZone(), progress));
+    return declined(file, known -> Optional.of(digestByContent(file, known)))
+        .orElseGet(
+            () ->
+                file.dataset()
+                    .archive()
+                    .map(
+                        folder ->
+                            new Archive(project, project.directory().resolve(folder))
+                                .around(file, load))
+                    .orElseGet(load));
+  }
+
+  /**
+   * Returns the answer that the sequencer would give, if the ledger and the digest already tell it.
+   */
+  private Optional<Receipt> declined(
+      Candidate file, Function<List<Deliveries.Entry>, Optional<String>> digest) {
     List<Deliveries.Entry> known = known(file);
-    if (!known.isEmpty()) {
-      List<Delivery> deliveries = known.stream().map(Deliveries.Entry::delivery).toList();
-      if (Admission.of(
-              file.dataset().mode(), deliveries, file.offer(), digest(file.origin(), known))
-          instanceof Admission.Decline decline) {
-        return decline.receipt();
-      }
-    }
-    return courier.send(
-        file.dataset().name(), new FileContents(file, project.timeZone(), progress));
+    List<Delivery> deliveries = known.stream().map(Deliveries.Entry::delivery).toList();
+    return (known.isEmpty() ? Optional.<String>empty() : digest.apply(known))
+        .map(content -> Admission.of(file.dataset().mode(), deliveries, file.offer(), content))
+        .flatMap(
+            answer ->
+                answer instanceof Admission.Decline decline
+                    ? Optional.of(decline.receipt())
+                    : Optional.empty());
   }
 
   private List<Deliveries.Entry> known(Candidate file) {
@@ -172,35 +221,44 @@ public final class Loader {
   }
 
   /** A file that has not been touched since it was delivered need not be read again. */
-  private static String digest(Origin origin, List<Deliveries.Entry> known) {
-    Optional<String> fingerprint = origin.fingerprint();
+  private static Optional<String> digestByFingerprint(
+      Candidate file, List<Deliveries.Entry> known) {
+    Optional<String> fingerprint = file.fingerprint();
     return known.stream()
         .filter(
             entry ->
                 fingerprint.isPresent()
                     && entry.source().flatMap(Source::fingerprint).equals(fingerprint))
         .map(entry -> entry.delivery().digest())
-        .findFirst()
-        .orElseGet(() -> FileContents.digest(origin));
+        .reduce((earlier, later) -> later);
+  }
+
+  private static String digestByContent(Candidate file, List<Deliveries.Entry> known) {
+    String whole = FileContents.digest(file);
+    String part = file.digestOfPart(whole);
+    return known.stream().anyMatch(entry -> entry.delivery().digest().equals(part)) ? part : whole;
   }
 
   /** A pipe's name is always the same, and in {@code append} mode a name is delivered just once. */
-  private static Offer nameOfPiped(Candidate file, Spool spool) {
+  private static Candidate namedByContent(Candidate file) {
     Offer offer = file.offer();
     if (file.dataset().mode() != Mode.APPEND || offer.period().isPresent()) {
-      return offer;
+      return file;
     }
     String mark =
         offer.may(Permit.DUPLICATE)
             ? UUID.randomUUID().toString().replace("-", "")
-            : FileContents.digest(spool);
-    return new Offer(
-        offer.fileName() + "-" + mark.substring(0, DIGEST_CHARS_IN_NAME),
-        offer.period(),
-        offer.permits());
+            : FileContents.digest(file);
+    return file.with(
+        new Offer(
+            offer.fileName() + "-" + mark.substring(0, DIGEST_CHARS_IN_NAME),
+            offer.period(),
+            offer.permits()));
   }
 
-  private static Outcome outcome(Candidate file, Receipt receipt) {
-    return new Outcome(file.dataset().name(), file.offer().name(), receipt);
+  private static Receipt failure(SluiceException cause) {
+    return cause instanceof UnreachableException
+        ? Receipt.lost(cause.getMessage())
+        : Receipt.refused(cause.getMessage());
   }
 }

@@ -1,47 +1,42 @@
 package dev.sluice.ingest.format;
 
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.ingest.format.JsonPart.Members;
+import dev.sluice.schemas.row.type.Projection;
 import java.io.IOException;
-import java.util.stream.Stream;
 
-/** Refuses GeoJSON whose coordinates are not WGS 84, which would load as places far away. */
+/** Hands the coordinate reference system of a file or feature down to each geometry. */
 final class Crs {
-  private static final ObjectMapper MAPPER = new ObjectMapper();
-
   private Crs() {}
 
-  /** Checks the value of a {@code crs} member. */
-  static void check(String json, String file, long line) throws IOException {
-    check(MAPPER.readTree(json), file, line);
+  /** Returns the EPSG code of a document's {@code crs} member, or refuses the file. */
+  static int code(JsonNode crs, String file, long line) {
+    String name = Projection.name(crs);
+    return Projection.code(name)
+        .orElseThrow(
+            () ->
+                Messages.refusal(
+                    file,
+                    line,
+                    "the crs %s is no known EPSG system; convert the file to WGS 84 (EPSG:4326)"
+                        .formatted(Messages.quote(name))));
   }
 
-  /** Checks a geometry and those inside it. */
-  static void checkGeometry(JsonPart geometry, String file, long line) throws IOException {
-    if (geometry.isObject() && geometry.text().contains("\"crs\"")) {
-      for (JsonNode crs : MAPPER.readTree(geometry.text()).findValues("crs")) {
-        check(crs, file, line);
-      }
-    }
+  static JsonPart of(int code) {
+    return new JsonPart(
+        JsonToken.START_OBJECT,
+        "{\"type\":\"name\",\"properties\":{\"name\":\"EPSG:" + code + "\"}}");
   }
 
-  private static void check(JsonNode crs, String file, long line) {
-    String name =
-        Stream.of(
-                crs.at("/properties/name"),
-                crs.at("/properties/code"),
-                crs.at("/properties/href"),
-                crs)
-            .filter(JsonNode::isValueNode)
-            .map(JsonNode::asText)
-            .findFirst()
-            .orElseGet(crs::toString);
-    if (!crs.isNull() && !name.matches("(?i)(.*[:/])?(CRS:?84|4326|WGS ?84)")) {
-      throw Messages.refusal(
-          file,
-          line,
-          "the crs %s is not supported by this release of Sluice; convert the file to WGS 84 (EPSG:4326)"
-              .formatted(Messages.quote(name)));
+  /** Returns an object with the given {@code crs} member, unless it has its own. */
+  static JsonPart handDown(JsonPart crs, JsonPart part) throws IOException {
+    Members members = part.isObject() ? part.members() : Members.NONE;
+    if (members.names().isEmpty() || members.names().contains("crs")) {
+      return part;
     }
+    String text = part.text();
+    return new JsonPart(
+        part.token(), text.substring(0, text.lastIndexOf('}')) + ",\"crs\":" + crs.text() + "}");
   }
 }

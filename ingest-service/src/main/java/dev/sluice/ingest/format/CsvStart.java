@@ -27,9 +27,9 @@ final class CsvStart {
 
   /** A line that could be the header, as one delimiter splits it. */
   private record Candidate(
-      int line, String delimiter, List<String> fields, int width, int matches, boolean whole) {
+      int line, String delimiter, List<String> fields, int width, Wanted.Fit fit) {
     static final Comparator<Candidate> BY_FIT =
-        Comparator.comparingInt(Candidate::matches)
+        Comparator.comparingInt((Candidate candidate) -> candidate.fit().matches())
             .thenComparingInt(candidate -> -candidate.line())
             .thenComparingInt(Candidate::width);
   }
@@ -78,9 +78,12 @@ final class CsvStart {
     delimiters = read.delimiter().map(List::of).orElse(delimiters);
     if (sample.stream().skip(first).allMatch(CsvStart::isEmpty) && sample.size() < SAMPLE_LINES) {
       skipLines(sample.size());
-      return Layouts.byPosition(dataset.columns().size(), delimiters.get(0), dataset);
+      return Layouts.byPosition(Format.CSV, dataset.columns().size(), delimiters.get(0), dataset);
     }
-    Layout layout = read.header() ? readHeader() : withoutHeader();
+    Layout layout =
+        !read.fields().isEmpty()
+            ? withGivenFields()
+            : read.header() ? readHeader() : withoutHeader();
     if (read.delimiter().isEmpty()
         && layout.fields().size() > 1
         && !layout.delimiter().equals(",")) {
@@ -116,12 +119,7 @@ final class CsvStart {
             header.line() + 1L,
             "the lines above this header look like rows, not like a title; move the header to the top or remove them");
       }
-      notes.add(
-          "Skipped above the header on line "
-              + (header.line() + 1)
-              + ": "
-              + Messages.list(titles)
-              + ".");
+      notes.addAll(Messages.skippedAbove(header.line() + 1L, titles));
     }
     long headerLines = (String.join(" ", header.fields()) + " ").lines().count();
     skipLines(header.line() + headerLines);
@@ -134,8 +132,7 @@ final class CsvStart {
     for (int line = first; line < sample.size(); line++) {
       if (!isEmpty(sample.get(line))) {
         Candidate best = bestSplit(line);
-        // A single word could be a title that happens to name a column.
-        if (best.whole() && best.matches() > 0 && best.fields().size() > 1) {
+        if (best.fit().isHeader()) {
           return best;
         }
         candidates.add(best);
@@ -161,15 +158,14 @@ final class CsvStart {
             file, line + 1L, "the line has more than " + MAX_FIELDS + " fields; check read.format");
       }
       FieldNames names = new FieldNames(parsed ? fields.texts() : List.of(sample.get(line)));
-      List<Wanted> lacking = wanted.stream().filter(one -> names.find(one).isEmpty()).toList();
+
       splits.add(
           new Candidate(
               line,
               delimiter,
               names.names(),
               parsed ? fields.count() : 0,
-              wanted.size() - lacking.size(),
-              lacking.stream().noneMatch(Wanted::needed)));
+              Wanted.fit(wanted, names)));
     }
     return Collections.max(splits, Candidate.BY_FIT);
   }
@@ -182,11 +178,27 @@ final class CsvStart {
         && fields.texts().stream().noneMatch(String::isBlank);
   }
 
+  /** Takes the names from {@code read.fields}, and passes over the file's own. */
+  private Layout withGivenFields() throws IOException {
+    String delimiter = delimiterFor(read.fields().size(), sampleRows()).orElse(delimiters.get(0));
+    skipLines(first);
+    if (read.header()) {
+      skipLines(sample.stream().skip(first).takeWhile(CsvStart::isEmpty).count() + 1);
+    }
+    return Layouts.byName(
+        Format.CSV,
+        read.fields(),
+        delimiter,
+        dataset,
+        cause -> Messages.refusal(file, "with read.fields, " + cause));
+  }
+
   /** Takes the most columns that the rows have fields for. Those that are not needed may lack. */
   private Layout withoutHeader() throws IOException {
     int columns = dataset.columns().size();
     if (dataset.instruction().isPresent()
-        && Layouts.byPosition(columns, ",", dataset).instructionCell() == Layout.LACKING) {
+        && Layouts.byPosition(Format.CSV, columns, ",", dataset).instructionCell()
+            == Layout.LACKING) {
       throw Messages.refusal(
           file,
           1,
@@ -194,12 +206,11 @@ final class CsvStart {
               .formatted(dataset.instruction().get()));
     }
     skipLines(first);
-    Map<String, List<CsvFields>> rows = new LinkedHashMap<>();
-    delimiters.forEach(delimiter -> rows.put(delimiter, sampleRows(delimiter)));
+    Map<String, List<CsvFields>> rows = sampleRows();
     for (int width = columns; width > 0; width--) {
       Optional<String> delimiter = delimiterFor(width, rows);
       if (delimiter.isPresent()) {
-        return Layouts.byPosition(width, delimiter.get(), dataset);
+        return Layouts.byPosition(Format.CSV, width, delimiter.get(), dataset);
       }
       Column last = dataset.columns().get(width - 1);
       if (!last.optional()
@@ -209,7 +220,7 @@ final class CsvStart {
       }
     }
     if (delimiters.size() == 1) {
-      return Layouts.byPosition(columns, delimiters.get(0), dataset);
+      return Layouts.byPosition(Format.CSV, columns, delimiters.get(0), dataset);
     }
     throw Messages.refusal(
         file,
@@ -240,6 +251,12 @@ final class CsvStart {
           "each of " + Messages.list(best) + " could be the delimiter; set read.delimiter");
     }
     return most == 0 ? Optional.empty() : Optional.of(best.get(0));
+  }
+
+  private Map<String, List<CsvFields>> sampleRows() {
+    Map<String, List<CsvFields>> rows = new LinkedHashMap<>();
+    delimiters.forEach(delimiter -> rows.put(delimiter, sampleRows(delimiter)));
+    return rows;
   }
 
   private List<CsvFields> sampleRows(String delimiter) {

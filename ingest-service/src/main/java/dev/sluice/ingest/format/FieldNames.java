@@ -67,7 +67,12 @@ final class FieldNames {
     return index;
   }
 
-  private static String essence(String name) {
+  static boolean alike(String one, String other) {
+    String essence = essence(one);
+    return one.equals(other) || (!essence.isEmpty() && essence.equals(essence(other)));
+  }
+
+  static String essence(String name) {
     String lower = Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
     StringBuilder essence = new StringBuilder(lower.length());
     for (int i = 0; i < lower.length(); i = lower.offsetByCodePoints(i, 1)) {

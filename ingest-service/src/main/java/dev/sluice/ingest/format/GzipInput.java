@@ -9,9 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** Unpacks gzip. The JDK's stream would take a cut in a later member's header for the end. */
 final class GzipInput extends InputStream {
   private final BufferedInputStream packed;
-  private @Nullable InputStream plain;
+  private final Expansion limit;
+  private @Nullable GzipCompressorInputStream plain;
+  private long plainBytes;
 
-  GzipInput(BufferedInputStream packed) {
+  GzipInput(BufferedInputStream packed, Expansion limit) {
+    this.limit = limit;
     this.packed = packed;
   }
 
@@ -31,7 +34,12 @@ final class GzipInput extends InputStream {
                 .setDecompressConcatenated(true)
                 .get();
       }
-      return plain.read(target, offset, length);
+      int count = plain.read(target, offset, length);
+      plainBytes += Math.max(count, 0);
+      limit.check(plainBytes, plain.getCompressedCount());
+      return count;
+    } catch (DamagedInputException e) {
+      throw e;
     } catch (IOException e) {
       String detail = e.getMessage() == null ? "" : " (" + e.getMessage() + ")";
       throw new DamagedInputException(

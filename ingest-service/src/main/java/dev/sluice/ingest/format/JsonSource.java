@@ -11,6 +11,7 @@ import dev.sluice.schemas.project.ReadSettings;
 import dev.sluice.schemas.project.ReadSettings.Format;
 import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RawRowWriter;
+import dev.sluice.schemas.row.type.Projection;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonSource implements RowSource {
   private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final String EACH = "*";
 
   /** An object that is one record, unless it turns out to be a feature collection. */
   private static final class OpenObject {
@@ -46,6 +48,9 @@ final class JsonSource implements RowSource {
   private boolean hasContent;
   private boolean foundRecords;
   private long recordLine = 1;
+  private boolean hasRows;
+  private int crs;
+  private boolean crsIsKnown;
 
   /** The path of the first array that was passed over: what {@code read.records} may have meant. */
   private @Nullable String otherArray;
@@ -55,6 +60,8 @@ final class JsonSource implements RowSource {
     this.file = file;
     this.route = read.records().map(path -> List.of(path.split("\\.", -1))).orElse(List.of());
     this.splitter = splitter;
+    this.crs = read.crs().orElse(Projection.WGS_84);
+    this.crsIsKnown = read.crs().isPresent();
     this.recorder = new Recorder(text, this::tooLarge);
     this.parser = JsonPart.FACTORY.createParser(recorder);
   }
@@ -70,6 +77,7 @@ final class JsonSource implements RowSource {
       for (JsonToken token = parser.nextValue(); token != null; token = parser.nextValue()) {
         hasContent = true;
         if (inArray ? readItem(token, out) : seekRecords(token, out)) {
+          hasRows = true;
           return true;
         }
       }
@@ -128,15 +136,35 @@ final class JsonSource implements RowSource {
         && splitter.readsGeometry()
         && (token == JsonToken.START_OBJECT || token == JsonToken.VALUE_STRING)) {
       long line = line();
-      Crs.check(MAPPER.readTree(parser).toString(), file, line);
+      takeCrs(Crs.code(MAPPER.readTree(parser), file, line));
     } else if (object != null) {
       readMember(object, step, token);
-    } else if (depth > 0 && !step.equals(route.get(depth - 1))) {
+    } else if (depth > 0
+        && !step.equals(route.get(depth - 1))
+        && !route.get(depth - 1).equals(EACH)) {
       passOver();
     } else if (depth == route.size()) {
       openRecords(token);
     }
     return false;
+  }
+
+  private void takeCrs(int code) throws LateCrsException {
+    if (code != crs && route.contains(EACH)) {
+      throw refusal(
+          "with * in read.records, all must be in one system; set read.crs to EPSG:" + code);
+    }
+    if (code != crs && hasRows) {
+      if (crsIsKnown) {
+        throw refusal(
+            "the crs changes from EPSG:%d to EPSG:%d; check read.crs, or split the file"
+                .formatted(crs, code));
+      }
+      throw new LateCrsException(code);
+    }
+    crs = code;
+    crsIsKnown = true;
+    splitter.assumeCrs(code);
   }
 
   private void openRecords(JsonToken token) {

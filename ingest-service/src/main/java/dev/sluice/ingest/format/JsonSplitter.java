@@ -10,6 +10,7 @@ import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.ReadSettings.Format;
 import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RawRowWriter;
+import dev.sluice.schemas.row.type.Projection;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Takes a dataset's columns from JSON objects and GeoJSON features. */
 final class JsonSplitter implements RecordSplitter {
@@ -36,6 +38,7 @@ final class JsonSplitter implements RecordSplitter {
   private final Format format;
   private final List<Wanted> wanted;
   private final Layout layout;
+  private final Exclusion exclusion;
   private final BitSet seen = new BitSet();
   private final Set<String> fields = new LinkedHashSet<>();
   private final Set<String> usedFields = new HashSet<>();
@@ -45,10 +48,14 @@ final class JsonSplitter implements RecordSplitter {
 
   private long firstLine;
 
+  /** The system of the geometries that name none, unless that is WGS 84. */
+  private Optional<JsonPart> crs = Optional.empty();
+
   JsonSplitter(String file, Format format, Dataset dataset) {
     this.file = file;
     this.format = format;
     this.wanted = Wanted.by(dataset);
+    this.exclusion = new Exclusion(dataset.exclude());
     int columns = dataset.columns().size();
     this.layout =
         new Layout(
@@ -67,10 +74,15 @@ final class JsonSplitter implements RecordSplitter {
   @Override
   public void write(long line, String record, RawRowWriter out) throws IOException {
     try {
-      List<Optional<JsonPart>> cells = cells(line, new JsonPart(JsonToken.START_OBJECT, record));
+      JsonPart kept = exclusion.cut(new JsonPart(JsonToken.START_OBJECT, record));
+      if (crs.isPresent() && readsGeometry()) {
+        // The record keeps it, for a replay.
+        kept = Crs.handDown(crs.get(), kept);
+      }
+      List<Optional<JsonPart>> cells = cells(line, kept);
       out.begin(line);
       cells.forEach(cell -> cell.ifPresentOrElse(part -> part.write(out), out::absent));
-      out.end(record);
+      out.end(kept.text());
     } catch (JsonProcessingException e) {
       reject(line, "The record is not a JSON object: " + JsonPart.describe(e), record, out);
     } catch (BadRecord e) {
@@ -92,14 +104,19 @@ final class JsonSplitter implements RecordSplitter {
     }
   }
 
+  /** Takes the EPSG code of the geometries that follow. */
+  void assumeCrs(int code) {
+    crs = code == Projection.WGS_84 ? Optional.empty() : Optional.of(Crs.of(code));
+  }
+
   boolean readsGeometry() {
     return format == Format.GEOJSON || wanted.stream().anyMatch(Wanted::geometry);
   }
 
   @Override
   public List<String> notes() {
-    return Messages.notLoaded(
-        fields.stream().filter(field -> !usedFields.contains(field)).toList());
+    List<String> unused = fields.stream().filter(field -> !usedFields.contains(field)).toList();
+    return Stream.concat(Messages.notLoaded(unused).stream(), exclusion.notes().stream()).toList();
   }
 
   private List<Wanted> lacking() {
@@ -112,7 +129,7 @@ final class JsonSplitter implements RecordSplitter {
 
   private List<Optional<JsonPart>> cells(long line, JsonPart record) throws IOException, BadRecord {
     Members members = record.members();
-    Optional<Members> feature = feature(line, record, members);
+    Optional<Members> feature = feature(record, members);
     Members own = feature.isPresent() ? properties(feature.get()) : members;
     if (!recentNames.names().equals(own.names())) {
       recentNames = new FieldNames(own.names());
@@ -132,7 +149,7 @@ final class JsonSplitter implements RecordSplitter {
       }
       if (cell.isPresent()) {
         seen.set(cells.size());
-        check(line, one, cell.get());
+        cell = Optional.of(one.geometry() ? placed(cell.get(), members) : checked(one, cell.get()));
       }
       cells.add(cell);
     }
@@ -140,15 +157,10 @@ final class JsonSplitter implements RecordSplitter {
   }
 
   /** Returns the members of the feature that the record is, or that a bare geometry stands for. */
-  private Optional<Members> feature(long line, JsonPart record, Members members)
-      throws IOException, BadRecord {
+  private Optional<Members> feature(JsonPart record, Members members) throws BadRecord {
     String type = members.get("type").map(JsonPart::text).orElse("");
     List<String> names = members.names();
     if (type.equalsIgnoreCase("Feature") && names.contains("geometry")) {
-      Optional<JsonPart> crs = members.get("crs").filter(JsonPart::isObject);
-      if (crs.isPresent() && readsGeometry()) {
-        Crs.check(crs.get().text(), file, line);
-      }
       return Optional.of(members);
     }
     if (format != Format.GEOJSON) {
@@ -226,15 +238,20 @@ final class JsonSplitter implements RecordSplitter {
     return Optional.of(members.values().get(positions.get(0)));
   }
 
-  private void check(long line, Wanted one, JsonPart cell) throws IOException, BadRecord {
-    if (one.geometry()) {
-      Crs.checkGeometry(cell, file, line);
-    } else if (cell.hasBrokenCharacter()) {
+  /** Returns a geometry with the system that its record names. */
+  private JsonPart placed(JsonPart geometry, Members record) throws IOException {
+    Optional<JsonPart> named = record.get("crs").filter(JsonPart::isObject).or(() -> crs);
+    return named.isPresent() ? Crs.handDown(named.get(), geometry) : geometry;
+  }
+
+  private static JsonPart checked(Wanted one, JsonPart cell) throws BadRecord {
+    if (cell.hasBrokenCharacter()) {
       throw new BadRecord(
           "The text for '"
               + one.name()
               + "' escapes half of a surrogate pair, which is no character");
     }
+    return cell;
   }
 
   private void noteField(String name) {
@@ -243,8 +260,8 @@ final class JsonSplitter implements RecordSplitter {
     }
   }
 
-  private static void reject(long line, String message, String record, RawRowWriter out) {
+  private void reject(long line, String message, String record, RawRowWriter out) {
     out.begin(line);
-    out.endUnreadable(RejectCode.MALFORMED, message, record);
+    out.endUnreadable(RejectCode.MALFORMED, message, exclusion.withhold(record));
   }
 }

@@ -52,10 +52,10 @@ final class Layouts {
   }
 
   /** Gives the first {@code width} columns a field each, in their order. */
-  static Layout byPosition(int width, String delimiter, Dataset dataset) {
+  static Layout byPosition(Format format, int width, String delimiter, Dataset dataset) {
     List<String> names = dataset.columns().stream().map(Column::name).toList();
     return new Layout(
-        Format.CSV,
+        format,
         names.stream().limit(width).toList(),
         IntStream.range(0, names.size()).mapToObj(i -> i < width ? i : Layout.LACKING).toList(),
         dataset
@@ -66,13 +66,19 @@ final class Layouts {
         delimiter);
   }
 
-  static List<String> notes(Layout layout) {
+  static Set<Integer> usedCells(Layout layout) {
     Set<Integer> used = new HashSet<>(layout.columnCells());
     used.add(layout.instructionCell());
+    return used;
+  }
+
+  static List<String> notes(Layout layout) {
+    Set<Integer> used = usedCells(layout);
     return Messages.notLoaded(
         IntStream.range(0, layout.fields().size())
             .filter(cell -> !used.contains(cell))
             .mapToObj(layout.fields()::get)
+            .filter(field -> !field.isBlank())
             .toList());
   }
 }

@@ -20,6 +20,10 @@ final class Messages {
     return new RefusedException("Cannot read " + file + ", line " + line + ": " + cause);
   }
 
+  static RefusedException refusal(String file, String cause) {
+    return new RefusedException("Cannot read " + file + ": " + cause);
+  }
+
   /** Returns a file's text in quotes, cut short and safe to print. */
   static String quote(String text) {
     String shown =
@@ -36,5 +40,11 @@ final class Messages {
     return fields.isEmpty()
         ? List.of()
         : List.of("Fields that are not loaded: " + list(fields) + ".");
+  }
+
+  static List<String> skippedAbove(long headerLine, List<String> titles) {
+    return titles.isEmpty()
+        ? List.of()
+        : List.of("Skipped above the header on line " + headerLine + ": " + list(titles) + ".");
   }
 }

@@ -56,8 +56,8 @@ final class RejectSource implements RowSource {
       return false;
     }
     Reject reject = rejects.next();
-    if (reject.code() == RejectCode.TOO_LARGE) {
-      // Only the start of such a row may have been kept, and that must not load as if it were all.
+    if (reject.code() == RejectCode.TOO_LARGE || reject.raw().equals(Exclusion.WITHHELD)) {
+      // Such a row was kept in part at most, and that must not load as if it were all.
       out.begin(reject.line());
       out.endUnreadable(reject.code(), reject.message(), reject.raw());
     } else {

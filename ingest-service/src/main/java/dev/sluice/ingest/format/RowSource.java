@@ -16,6 +16,16 @@ public interface RowSource extends Closeable {
    */
   boolean next(RawRowWriter out) throws IOException;
 
+  /** Returns how many rows {@code read.select} has held back. */
+  default long filtered() {
+    return 0;
+  }
+
+  /** Returns whether {@code read.max_rows} has left rows unread. */
+  default boolean partial() {
+    return false;
+  }
+
   /** Returns sentences for the summary on what was skipped or found. They are whole at the end. */
   List<String> notes();
 }

@@ -49,6 +49,26 @@ record Wanted(
     return List.copyOf(wanted);
   }
 
+  /**
+   * How well a line would do as a header.
+   *
+   * @param whole whether it has every needed column
+   */
+  record Fit(int fields, int matches, boolean whole) {
+    /** A single word could be a title that happens to name a column. */
+    boolean isHeader() {
+      return whole && matches > 0 && fields > 1;
+    }
+  }
+
+  static Fit fit(List<Wanted> wanted, FieldNames names) {
+    List<Wanted> lacking = wanted.stream().filter(one -> names.find(one).isEmpty()).toList();
+    return new Fit(
+        names.names().size(),
+        wanted.size() - lacking.size(),
+        lacking.stream().noneMatch(Wanted::needed));
+  }
+
   /** Says what a file lacks, and what mends that. */
   static String describeLack(List<Wanted> lacking, Collection<String> fields) {
     return ("no field for %s. The fields are: %s. Name the right field under the column's 'from', or set"

@@ -13,10 +13,22 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 
-/** A file or a named pipe. */
-record FileOrigin(Path path, String name) implements Origin {
+/**
+ * A file or a named pipe.
+ *
+ * @param frozen the stamp that it must still have when it has been read
+ */
+record FileOrigin(Path path, String name, Optional<String> frozen) implements Origin {
   /** File times are coarse, so a second write within this span could leave them as they are. */
   private static final Duration SETTLING_TIME = Duration.ofSeconds(2);
+
+  FileOrigin(Path path, String name) {
+    this(path, name, Optional.empty());
+  }
+
+  FileOrigin frozenAt(String stamp) {
+    return new FileOrigin(path, name, Optional.of(stamp));
+  }
 
   @Override
   public String location() {
@@ -36,17 +48,21 @@ record FileOrigin(Path path, String name) implements Origin {
   }
 
   Optional<String> fingerprintAt(Instant now) {
-    try {
-      Map<String, Object> attributes =
-          Files.readAttributes(path, "unix:size,lastModifiedTime,ctime,ino");
-      return Files.isRegularFile(path)
-              && attributes.get("ctime") instanceof FileTime changed
-              && changed.toInstant().plus(SETTLING_TIME).isBefore(now)
-          ? Optional.of(new TreeMap<>(attributes).toString())
-          : Optional.empty();
-    } catch (IOException | UnsupportedOperationException e) {
-      return Optional.empty(); // The file is then read, which reports any real fault.
-    }
+    String stamp = stamp();
+    return changedAt()
+        .filter(changed -> Files.isRegularFile(path) && changed.plus(SETTLING_TIME).isBefore(now))
+        .map(changed -> stamp);
+  }
+
+  /** Returns its size, times and inode. */
+  String stamp() {
+    return new TreeMap<>(attributes()).toString();
+  }
+
+  Optional<Instant> changedAt() {
+    return attributes().get("ctime") instanceof FileTime changed
+        ? Optional.of(changed.toInstant())
+        : Optional.empty();
   }
 
   @Override
@@ -57,6 +73,23 @@ record FileOrigin(Path path, String name) implements Origin {
   @Override
   public InputStream open() throws IOException {
     // The stream of Files.newInputStream seeks, which fails on a pipe.
-    return new FileInputStream(path.toFile());
+    InputStream content = new FileInputStream(path.toFile());
+    return frozen.isEmpty()
+        ? content
+        : new CheckedAtEnd(content, bytes -> requireUnchanged(), content);
+  }
+
+  private void requireUnchanged() throws IOException {
+    if (!frozen.equals(Optional.of(stamp()))) {
+      throw new IOException("it changed while it was read, and is taken again once it has rested");
+    }
+  }
+
+  private Map<String, Object> attributes() {
+    try {
+      return Files.readAttributes(path, "unix:size,lastModifiedTime,ctime,ino");
+    } catch (IOException | UnsupportedOperationException e) {
+      return Map.of(); // The file is then read, which reports any real fault.
+    }
   }
 }

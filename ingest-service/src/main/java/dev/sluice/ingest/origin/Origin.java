@@ -10,7 +10,7 @@ public interface Origin {
   /** Returns what a delivery without a period is known by. */
   String name();
 
-  /** Returns where it is, for people to read. */
+  /** Returns where it is, for people to read. That holds no secret. */
   String location();
 
   /** Returns its size as stored, if that is known beforehand. */
@@ -22,8 +22,17 @@ public interface Origin {
    */
   Optional<String> fingerprint();
 
+  /** Returns false if it is known to be missing. Otherwise {@link #open} may still find that. */
   boolean exists();
 
-  /** Returns the bytes as stored. A pipe gives them only once. */
+  /** Returns whether it is fetched over a network, where a failure is worth another try. */
+  default boolean isRemote() {
+    return false;
+  }
+
+  /**
+   * Returns the bytes as stored. A pipe gives them only once. A stream that is cut short fails
+   * rather than ends.
+   */
   InputStream open() throws IOException;
 }

@@ -5,7 +5,6 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.Closeable;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -13,22 +12,34 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
+import org.apache.commons.io.input.CloseShieldInputStream;
 
 /**
- * A copy of what a pipe gave, so that it can be read again. The copy has no name on disk, so it is
- * gone however the process ends.
+ * A whole copy of a pipe or a download, which can be read again. The copy has no name on disk, so
+ * it is gone however the process ends.
  */
 public final class Spool implements Origin, Closeable {
-  private final Origin pipe;
+  private final Origin original;
+  private final Optional<String> fingerprint;
   private final FileChannel copy;
   private final long sizeBytes;
 
-  public Spool(Origin pipe) throws IOException {
-    this.pipe = pipe;
+  public Spool(Origin original) throws IOException {
+    this(original, UnaryOperator.identity());
+  }
+
+  /** Takes what shows the progress of a download. */
+  public Spool(Origin original, UnaryOperator<InputStream> watcher) throws IOException {
+    this.original = original;
+    fingerprint = original.fingerprint();
     copy = FileChannel.open(Files.createTempFile("sluice", ".spool"), READ, WRITE, DELETE_ON_CLOSE);
-    try (InputStream in = pipe.open()) {
-      sizeBytes = in.transferTo(Channels.newOutputStream(copy));
-    } catch (IOException e) {
+    try {
+      sizeBytes =
+          original.isRemote()
+              ? Retry.run(location(), () -> fill(watcher))
+              : fill(UnaryOperator.identity());
+    } catch (IOException | RuntimeException e) {
       copy.close();
       throw e;
     }
@@ -36,12 +47,12 @@ public final class Spool implements Origin, Closeable {
 
   @Override
   public String name() {
-    return pipe.name();
+    return original.name();
   }
 
   @Override
   public String location() {
-    return pipe.location();
+    return original.location();
   }
 
   @Override
@@ -51,7 +62,7 @@ public final class Spool implements Origin, Closeable {
 
   @Override
   public Optional<String> fingerprint() {
-    return Optional.empty();
+    return fingerprint;
   }
 
   @Override
@@ -61,16 +72,17 @@ public final class Spool implements Origin, Closeable {
 
   @Override
   public InputStream open() throws IOException {
-    return new FilterInputStream(Channels.newInputStream(copy.position(0))) {
-      @Override
-      public void close() {
-        // The channel is the spool's.
-      }
-    };
+    return CloseShieldInputStream.wrap(Channels.newInputStream(copy.position(0)));
   }
 
   @Override
   public void close() throws IOException {
     copy.close();
+  }
+
+  private long fill(UnaryOperator<InputStream> watcher) throws IOException {
+    try (InputStream in = watcher.apply(original.open())) {
+      return in.transferTo(Channels.newOutputStream(copy.truncate(0)));
+    }
   }
 }

@@ -78,8 +78,8 @@ class FormatsTest {
     assertThat(Reading.of(ONE + ", deliveries: ['in/*.jsonl.gz']", "stdin", "{\"a\":\"x\"}").rows())
         .containsExactly(List.of("x"));
     assertThat(Reading.of(ONE, "stdin", "a\nx").rows()).containsExactly(List.of("x"));
-    assertThatThrownBy(() -> Reading.of(ONE, "f.xlsx", ""))
-        .hasMessageContaining("not supported by this release");
+    assertThatThrownBy(() -> Reading.of(ONE, "f.xls", ""))
+        .hasMessageContaining("does not read this kind");
   }
 
   @ParameterizedTest
@@ -90,8 +90,7 @@ class FormatsTest {
             Path.of(System.getProperty("sluice.root"), "examples", example), Map.of());
     List<Reading> readings = new ArrayList<>();
     for (Dataset dataset : project.datasets()) {
-      for (Found found :
-          Origins.list(project.directory(), dataset.deliveries().get(0), project.timeZone())) {
+      for (Found found : Origins.of(project).list(dataset.deliveries().get(0))) {
         readings.add(Reading.of(dataset, found.origin().name(), found.origin().open()));
       }
     }

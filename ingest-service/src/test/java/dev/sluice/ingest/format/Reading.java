@@ -62,7 +62,9 @@ record Reading(
   }
 
   static Reading of(Dataset dataset, String name, InputStream stored) throws IOException {
-    return of(Formats.open(Formats.decompress(stored), name, dataset, dataset.read()));
+    try (Unpacked file = Unpacked.of(stored, name, dataset.read())) {
+      return of(Formats.open(file, dataset, dataset.read()));
+    }
   }
 
   static Reading of(RowSource source) throws IOException {

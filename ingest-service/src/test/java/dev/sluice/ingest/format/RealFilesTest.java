@@ -56,13 +56,6 @@ class RealFilesTest {
   }
 
   @Test
-  void refusesProjectedCoordinates() {
-    Path file = SharedData.path("geojson/problematic_structure/problematic_crs_defined.geojson");
-
-    assertThatThrownBy(() -> Reading.of(SHAPES, file)).hasMessageContaining("32632");
-  }
-
-  @Test
   void readsTheInspectionsWithTheirBareQuotes() throws IOException {
     Reading reading =
         Reading.of("mode: append, columns: {navn: text}", SharedData.path("tilsyn/tilsyn.csv"));

@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.schemas.project.DeliveryEntry;
 import dev.sluice.schemas.project.FilePattern;
 import dev.sluice.schemas.project.Periods;
-import dev.sluice.schemas.project.ReadSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -150,9 +148,6 @@ class OriginsTest {
   }
 
   private List<Found> list(String pattern) {
-    return Origins.list(
-        folder,
-        new DeliveryEntry(pattern, Optional.empty(), false, ReadSettings.DEFAULT),
-        ZoneOffset.UTC);
+    return TestOrigins.list(folder, "'" + pattern + "'");
   }
 }

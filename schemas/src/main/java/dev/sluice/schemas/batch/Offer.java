@@ -1,5 +1,6 @@
 package dev.sluice.schemas.batch;
 
+import dev.sluice.schemas.project.DeliveryEntry;
 import dev.sluice.schemas.project.Period;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,12 @@ public record Offer(String fileName, Optional<Period> period, List<Permit> permi
     /** Repeat, in {@code append} mode, the content of a delivery of another name. */
     DUPLICATE,
     /** Bring back content that was undone or replaced. */
-    RETURN
+    RETURN;
+
+    /** Returns what an entry of the project permits its deliveries. */
+    public static List<Permit> of(DeliveryEntry entry) {
+      return entry.replace() ? List.of(REPLACE) : List.of();
+    }
   }
 
   /** Returns what {@code _delivery} will hold. */

@@ -18,6 +18,9 @@ public final class FilePattern {
   /** Hidden files, and the lock files of editors and office programs. */
   private static final String NOT_HIDDEN = "(?![.#]|~\\$)";
 
+  /** The endings of backups, and of files that a transfer renames once they are whole. */
+  private static final String UNFINISHED = "~|\\.tmp|\\.part|\\.partial|\\.filepart|\\.crdownload";
+
   private final String folder;
   private final boolean plain;
   private final Pattern names;
@@ -49,7 +52,7 @@ public final class FilePattern {
       }
       nameStart = token.endsWith("/");
     }
-    String notBackup = file.endsWith("~") ? "" : "(?<!~)";
+    String notBackup = file.matches("(?s).*(" + UNFINISHED + ")") ? "" : "(?<!" + UNFINISHED + ")";
     names = Pattern.compile(exact + notBackup);
     nearMisses = Pattern.compile(loose + notBackup);
   }
@@ -78,7 +81,11 @@ public final class FilePattern {
 
   /** Returns whether a path below the folder matches, or would but for a mistyped period. */
   public boolean matches(String name) {
-    return names.matcher(name).matches() || mistypedPeriod(name).isPresent();
+    return matchesExactly(name) || mistypedPeriod(name).isPresent();
+  }
+
+  public boolean matchesExactly(String name) {
+    return names.matcher(name).matches();
   }
 
   /**

@@ -84,6 +84,13 @@ final class PlaceSection {
   }
 
   private static Access access(Section section) {
+    if (section.find("user").isPresent() != section.find("password").isPresent()
+        && section.find("database").isEmpty()) {
+      throw section
+          .find("user")
+          .orElseGet(() -> section.require("password"))
+          .error("Give 'user' and 'password' together");
+    }
     return new Access(
         section.text("user"),
         section.text("password"),
