@@ -1,17 +1,18 @@
 package dev.sluice.ingest;
 
-import java.util.Arrays;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.io.IOException;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
 /** A web server on loopback that remembers what it was asked. */
 public final class LocalServer implements AutoCloseable {
   /** Each request as its method, its path with the query, and its {@code Authorization}. */
@@ -37,7 +38,11 @@ public final class LocalServer implements AutoCloseable {
         path,
         exchange -> {
           requests.add(
-              exchange.getRequestMethod() + " " + exchange.getRequestURI() + " " + exchange.getRequestHeaders().getFirst("Authorization"));
+              exchange.getRequestMethod()
+                  + " "
+                  + exchange.getRequestURI()
+                  + " "
+                  + exchange.getRequestHeaders().getFirst("Authorization"));
           try (exchange) {
             handler.handle(exchange);
           }

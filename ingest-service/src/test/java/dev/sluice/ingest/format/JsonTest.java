@@ -158,33 +158,43 @@ class JsonTest {
       strings = {
         "{#,'features':[@]}",
         "{'features':[{'type':'Feature',#,'geometry':{'type':'Point'}}]}",
-"{'features':[{'type':'Feature','geometry':{'type':'Point',#}}]}",
-"{'type':'Point','coordinates':[1,2],#}"
-})
-void handsAnotherCrsDownToTheGeometry(String json) throws IOException {
-String document = json.replace("@", FEATURE).replace("#", "'crs':{'properties':{'name':'EPSG:25833'}}");
-String settings = "mode: append, columns: {shape: geometry}";
+        "{'features':[{'type':'Feature','geometry':{'type':'Point',#}}]}",
+        "{'type':'Point','coordinates':[1,2],#}"
+      })
+  void handsAnotherCrsDownToTheGeometry(String json) throws IOException {
+    String document =
+        json.replace("@", FEATURE).replace("#", "'crs':{'properties':{'name':'EPSG:25833'}}");
+    String settings = "mode: append, columns: {shape: geometry}";
 
-assertThat(read(settings, "f.geojson", document).rows().get(0).get(0)).containsOnlyOnce("EPSG:25833");
-}
+    assertThat(read(settings, "f.geojson", document).rows().get(0).get(0))
+        .containsOnlyOnce("EPSG:25833");
+  }
 
-@Test
-void refusesACrsThatIsUnknownOrChanges() {
-String document = "{'crs':'EPSG:%s','features':[" + FEATURE + "]}";
+  @Test
+  void refusesACrsThatIsUnknownOrChanges() {
+    String document = "{'crs':'EPSG:%s','features':[" + FEATURE + "]}";
 
-assertThatThrownBy(() -> read(SHAPES, "f.geojson", document.formatted(99999))).hasMessageContaining("no known EPSG system");
-assertThatThrownBy(() -> read(SHAPES, "f.geojson", document.formatted(25833) + document.formatted(25832))).hasMessageContaining("the crs changes");
-}
+    assertThatThrownBy(() -> read(SHAPES, "f.geojson", document.formatted(99999)))
+        .hasMessageContaining("no known EPSG system");
+    assertThatThrownBy(
+            () -> read(SHAPES, "f.geojson", document.formatted(25833) + document.formatted(25832)))
+        .hasMessageContaining("the crs changes");
+  }
 
-@Test
-void unpacksTheArraysInEachItem() throws IOException {
-String settings = "mode: append, columns: {a: text}, read: {records: 'orders.*.lines'}";
+  @Test
+  void unpacksTheArraysInEachItem() throws IOException {
+    String settings = "mode: append, columns: {a: text}, read: {records: 'orders.*.lines'}";
 
-assertThat(read(settings, "f.json", "{'orders':[{'lines':[{'a':'x'},{'a':'y'}]},{'n':1},{'lines':[{'a':'z'}]}]}").rows())
-.containsExactly(List.of("x"), List.of("y"), List.of("z"));
-}
+    assertThat(
+            read(
+                    settings,
+                    "f.json",
+                    "{'orders':[{'lines':[{'a':'x'},{'a':'y'}]},{'n':1},{'lines':[{'a':'z'}]}]}")
+                .rows())
+        .containsExactly(List.of("x"), List.of("y"), List.of("z"));
+  }
 
-private static Reading read(String settings, String name, String content) throws IOException {
+  private static Reading read(String settings, String name, String content) throws IOException {
     return Reading.of(settings, name, json(content));
   }
 

@@ -1,42 +1,49 @@
 package dev.sluice.ingest.format;
 
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.List;
-import java.io.OutputStream;
-import dev.sluice.schemas.project.ReadSettings;
-import dev.sluice.schemas.error.RefusedException;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.project.ReadSettings;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import java.nio.ByteOrder;
+import org.junit.jupiter.api.Test;
+
 class PackingTest {
   private static final String ONE = "mode: append, columns: {a: text}";
 
   @Test
   void takesTheOneDataFileOfAZipInItsOwnFormat() throws IOException {
     Reading reading =
-        Reading.of(ONE, "stdin", zip("README.txt", "Hello", "__MACOSX/._d.jsonl", "x", "in/d.jsonl", "{\"a\":\"x\"}"));
+        Reading.of(
+            ONE,
+            "stdin",
+            zip("README.txt", "Hello", "__MACOSX/._d.jsonl", "x", "in/d.jsonl", "{\"a\":\"x\"}"));
 
     assertThat(reading.rows()).containsExactly(List.of("x"));
-    assertThat(reading.notes()).containsExactly("Files of the zip that are not loaded: 'README.txt'.");
+    assertThat(reading.notes())
+        .containsExactly("Files of the zip that are not loaded: 'README.txt'.");
   }
 
   @Test
   void asksWhichOfSeveralFilesIsMeant() throws IOException {
     byte[] zip = zip("x/north.csv", "a\n1", "x/south.csv", "a\n2");
 
-    assertThatThrownBy(() -> Reading.of(ONE, "f.zip", zip)).hasMessageContainingAll("read.member", "x/south.csv");
-    assertThat(Reading.of(ONE + ", read: {member: 's*.csv'}", "f.zip", zip).rows()).containsExactly(List.of("2"));
+    assertThatThrownBy(() -> Reading.of(ONE, "f.zip", zip))
+        .hasMessageContainingAll("read.member", "x/south.csv");
+    assertThat(Reading.of(ONE + ", read: {member: 's*.csv'}", "f.zip", zip).rows())
+        .containsExactly(List.of("2"));
     assertThatThrownBy(() -> Reading.of(ONE, "f.zip", zip())).hasMessageContaining("holds no file");
   }
 
@@ -54,7 +61,8 @@ class PackingTest {
       flipped[at] ^= 0x10;
       for (byte[] damaged : List.of(flipped, Arrays.copyOf(whole, at))) {
         try {
-          assertThat(Reading.of(ONE, "f.zip", damaged).rows()).containsExactly(List.of("first"), List.of("second"));
+          assertThat(Reading.of(ONE, "f.zip", damaged).rows())
+              .containsExactly(List.of("first"), List.of("second"));
         } catch (RefusedException | IOException e) {
           refused++;
         }
@@ -73,7 +81,8 @@ class PackingTest {
 
     assertThatThrownBy(() -> digest(gzip)).hasMessageContaining("read.max_expansion");
     assertThatThrownBy(() -> digest(declaring(1 << 30))).hasMessageContaining("read.max_expansion");
-    assertThatThrownBy(() -> digest(declaring(1))).hasMessageContaining("size or checksum is wrong");
+    assertThatThrownBy(() -> digest(declaring(1)))
+        .hasMessageContaining("size or checksum is wrong");
   }
 
   /** Returns a zip whose directory gives its file another size. */

@@ -1,17 +1,18 @@
 package dev.sluice.ingest.format;
 
-import java.io.ByteArrayInputStream;
-import dev.sluice.schemas.project.Dataset;
-import java.io.IOException;
-import java.util.List;
-import dev.sluice.schemas.row.RawRowWriter;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.row.RawRowWriter;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 class SieveTest {
   @ParameterizedTest
   @CsvSource(
@@ -25,26 +26,31 @@ class SieveTest {
           f.jsonl | columns: {a: text} | {"a":"1","birthDay":"SECRET","kids":[{"age":"SECRET"}]}/{"birth_day":"SECRET"
           f.geojson | columns: {a: text} | [{"type":"Feature","geometry":null,"properties":{"a":"1","birth_day":"SECRET"}},"SECRET"]
           """)
-  void letsNoExcludedValueIntoAChunk(String name, String settings, String content) throws IOException {
+  void letsNoExcludedValueIntoAChunk(String name, String settings, String content)
+      throws IOException {
     Dataset dataset = Reading.dataset("mode: append, exclude: [birth_day, kids.age], " + settings);
     byte[] bytes = content.replace('/', '\n').getBytes(UTF_8);
     RawRowWriter chunk = new RawRowWriter();
     try (Unpacked file = Unpacked.of(new ByteArrayInputStream(bytes), name, dataset.read());
         RowSource rows = Formats.open(file, dataset, dataset.read())) {
-      assertThat(List.of(rows.next(chunk), rows.next(chunk), rows.next(chunk))).containsExactly(true, true, false);
+      assertThat(List.of(rows.next(chunk), rows.next(chunk), rows.next(chunk)))
+          .containsExactly(true, true, false);
     }
     Reading reading = Reading.of(dataset, name, new ByteArrayInputStream(bytes));
 
     assertThat(new String(chunk.drain(), UTF_8)).doesNotContain("SECRET");
     assertThat(reading.rows()).containsExactly(List.of("1"));
-    assertThat(Reading.of(Formats.reopen(reading.layout(), reading.rejects(), dataset, dataset.read())).rejects())
+    assertThat(
+            Reading.of(Formats.reopen(reading.layout(), reading.rejects(), dataset, dataset.read()))
+                .rejects())
         .hasSize(1)
         .isEqualTo(reading.rejects());
   }
 
   @Test
   void pointsOutAnExclusionThatMatchesNothing() throws IOException {
-    assertThat(Reading.of("mode: append, exclude: brith, columns: {a: text}", "f.csv", "a\n1").notes())
+    assertThat(
+            Reading.of("mode: append, exclude: brith, columns: {a: text}", "f.csv", "a\n1").notes())
         .containsExactly("No field matches these names under 'exclude': 'brith'.");
   }
 
@@ -52,9 +58,12 @@ class SieveTest {
   void selectsByColumnsAndByOtherFields() throws IOException {
     String settings = "mode: append, columns: {a: text}, read: {select: {a: [1, 2], region: N}}";
 
-    assertThat(Reading.of(settings, "f.csv", "Region,a\n N ,1\nS,2\nN,3").rows()).containsExactly(List.of("1"));
-    assertThat(Reading.of(settings, "f.jsonl", "{\"a\":1}\n{\"a\":2,\"region\":\"N\"}").rows()).containsExactly(List.of("json:2"));
-    assertThatThrownBy(() -> Reading.of(settings, "f.csv", "a\n1")).hasMessageContaining("no field for 'region'");
+    assertThat(Reading.of(settings, "f.csv", "Region,a\n N ,1\nS,2\nN,3").rows())
+        .containsExactly(List.of("1"));
+    assertThat(Reading.of(settings, "f.jsonl", "{\"a\":1}\n{\"a\":2,\"region\":\"N\"}").rows())
+        .containsExactly(List.of("json:2"));
+    assertThatThrownBy(() -> Reading.of(settings, "f.csv", "a\n1"))
+        .hasMessageContaining("no field for 'region'");
   }
 
   @Test
@@ -69,9 +78,12 @@ class SieveTest {
 
   @Test
   void takesTheNamesOfFieldsFromTheSettings() throws IOException {
-    String settings = "mode: append, columns: {a: text, b: text}, read: {fields: [b, other, a], header: %s}";
+    String settings =
+        "mode: append, columns: {a: text, b: text}, read: {fields: [b, other, a], header: %s}";
 
-    assertThat(Reading.of(settings.formatted(false), "f.csv", "1;2;3").rows()).containsExactly(List.of("3", "1"));
-    assertThat(Reading.of(settings.formatted(true), "f.csv", "\nx;y;z\n1;2;3").rows()).containsExactly(List.of("3", "1"));
+    assertThat(Reading.of(settings.formatted(false), "f.csv", "1;2;3").rows())
+        .containsExactly(List.of("3", "1"));
+    assertThat(Reading.of(settings.formatted(true), "f.csv", "\nx;y;z\n1;2;3").rows())
+        .containsExactly(List.of("3", "1"));
   }
 }

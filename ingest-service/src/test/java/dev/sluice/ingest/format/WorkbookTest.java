@@ -1,26 +1,27 @@
 package dev.sluice.ingest.format;
 
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.io.ByteArrayOutputStream;
-import java.util.function.Consumer;
-import dev.sluice.schemas.project.Dataset;
-import java.util.function.Function;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.schemas.error.RejectCode;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.ReadSettings;
 import dev.sluice.schemas.row.Layout;
+import dev.sluice.schemas.row.Reject;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import dev.sluice.schemas.project.ReadSettings;
-import dev.sluice.schemas.row.Reject;
-import dev.sluice.schemas.error.RejectCode;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 class WorkbookTest {
   private static final String PLACES = "mode: append, columns: {id: integer, place_name: text}";
 
@@ -42,7 +43,8 @@ class WorkbookTest {
           0.4375 | h:mm AM/PM | 10:30:00
           1.5 | [h]:mm | 36:00:00
           """)
-  void spellsANumberByWhatItsFormatMakesOfIt(BigDecimal number, String format, String text) throws IOException {
+  void spellsANumberByWhatItsFormatMakesOfIt(BigDecimal number, String format, String text)
+      throws IOException {
     byte[] book =
         book(
             sheets -> {
@@ -52,7 +54,8 @@ class WorkbookTest {
               sheet.style(1, 0).format(format.replace("\"", "&quot;")).set();
             });
 
-    assertThat(Reading.of("mode: append, columns: {a: text}", "stdin", book).rows()).containsExactly(List.of("json:" + text));
+    assertThat(Reading.of("mode: append, columns: {a: text}", "stdin", book).rows())
+        .containsExactly(List.of("json:" + text));
   }
 
   @Test
@@ -75,19 +78,29 @@ class WorkbookTest {
     for (byte[] stored : List.of(book, PackingTest.zip("f.xlsx", new String(book, ISO_8859_1)))) {
       Reading reading = Reading.of(PLACES, "f.bin", stored);
 
-      assertThat(reading.rows()).containsExactly(List.of("json:1", "Ås\n\"old\", town\r"), List.of("json:true", ""));
+      assertThat(reading.rows())
+          .containsExactly(List.of("json:1", "Ås\n\"old\", town\r"), List.of("json:true", ""));
       assertThat(reading.lines()).containsExactly(4L, 6L);
-      assertThat(String.join(" ", reading.notes())).contains("'Places, 2024'", "only 'Places' is loaded", "past the last field");
+      assertThat(String.join(" ", reading.notes()))
+          .contains("'Places, 2024'", "only 'Places' is loaded", "past the last field");
     }
     assertThat(Reading.of(PLACES + ", read: {sheet: 2}", "f.xlsx", book).rows()).hasSize(2);
-    assertThatThrownBy(() -> Reading.of(PLACES + ", read: {sheet: cover}", "f.xlsx", book)).hasMessageContaining("no field for 'place_name'");
-    assertThatThrownBy(() -> Reading.of(PLACES + ", read: {sheet: Towns}", "f.xlsx", book)).hasMessageContaining("one of 'Cover', 'Places'");
+    assertThatThrownBy(() -> Reading.of(PLACES + ", read: {sheet: cover}", "f.xlsx", book))
+        .hasMessageContaining("no field for 'place_name'");
+    assertThatThrownBy(() -> Reading.of(PLACES + ", read: {sheet: Towns}", "f.xlsx", book))
+        .hasMessageContaining("one of 'Cover', 'Places'");
   }
 
   @Test
   void replaysARowWithItsTypes() throws IOException {
     Dataset dataset = Reading.dataset(PLACES);
-    Layout layout = new Layout(ReadSettings.Format.XLSX, List.of("place_name", "id"), List.of(1, 0), Layout.LACKING, ",");
+    Layout layout =
+        new Layout(
+            ReadSettings.Format.XLSX,
+            List.of("place_name", "id"),
+            List.of(1, 0),
+            Layout.LACKING,
+            ",");
     Reject reject = new Reject(4, Optional.empty(), RejectCode.TYPE, "", "\"a,\"\"\nb\",1.5");
 
     assertThat(Reading.of(Formats.reopen(layout, List.of(reject), dataset, dataset.read())).rows())
@@ -105,9 +118,12 @@ class WorkbookTest {
               sheet.formula(1, 0, "1+1");
             });
 
-    assertThatThrownBy(() -> Reading.of(PLACES, "f.xlsx", book)).hasMessageContaining("line 2: the formula under 'id' has no saved result");
-    assertThatThrownBy(() -> Reading.of(PLACES, "f.xlsx", Arrays.copyOf(book, book.length / 2))).hasMessageContaining("cut off");
-    assertThatThrownBy(() -> Reading.of(PLACES, "f.xlsx", "id,place_name")).hasMessageContaining("no zip or xlsx file");
+    assertThatThrownBy(() -> Reading.of(PLACES, "f.xlsx", book))
+        .hasMessageContaining("line 2: the formula under 'id' has no saved result");
+    assertThatThrownBy(() -> Reading.of(PLACES, "f.xlsx", Arrays.copyOf(book, book.length / 2)))
+        .hasMessageContaining("cut off");
+    assertThatThrownBy(() -> Reading.of(PLACES, "f.xlsx", "id,place_name"))
+        .hasMessageContaining("no zip or xlsx file");
   }
 
   private static byte[] book(Consumer<Function<String, Worksheet>> content) throws IOException {

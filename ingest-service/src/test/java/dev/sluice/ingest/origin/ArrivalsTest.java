@@ -1,21 +1,22 @@
 package dev.sluice.ingest.origin;
 
-import java.time.Duration;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
 class ArrivalsTest {
   private static final Duration REST = Duration.ofMinutes(1);
 
@@ -35,7 +36,8 @@ class ArrivalsTest {
     Origin arrived = lookAfter(Duration.ofSeconds(1), file).orElseThrow();
     assertThat(TestOrigins.fetch(arrived)).isEqualTo("a\n1\n");
     Files.writeString(file, "2\n", StandardOpenOption.APPEND);
-    assertThatThrownBy(() -> TestOrigins.fetch(arrived)).hasMessageContaining("changed while it was read");
+    assertThatThrownBy(() -> TestOrigins.fetch(arrived))
+        .hasMessageContaining("changed while it was read");
   }
 
   @Test

@@ -1,33 +1,34 @@
 package dev.sluice.ingest.origin;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.sluice.schemas.error.RefusedException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.sluice.schemas.error.UnreachableException;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.error.UnreachableException;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.auth.AuthenticationType;
 import org.gaul.s3proxy.nio2blob.TransientNio2BlobStore;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
+
 /** Against S3Proxy, a server that checks signatures. */
 class S3Test {
   private static final String LARGE = "a\n" + "row\n".repeat(50_000);
@@ -49,7 +50,8 @@ class S3Test {
         S3Client.builder()
             .endpointOverride(URI.create("http://127.0.0.1:" + server.getPort()))
             .region(Region.US_EAST_1)
-            .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("id", "secret")))
+            .credentialsProvider(
+                StaticCredentialsProvider.create(AwsBasicCredentials.create("id", "secret")))
             .build();
     client.createBucket(request -> request.bucket("inbox"));
     put("large.csv", LARGE);
@@ -64,13 +66,17 @@ class S3Test {
   @Test
   void listsPastTheFirstThousandObjects() throws IOException {
     LocalDate first = LocalDate.of(2020, 1, 1);
-    IntStream.range(0, 1050).parallel().forEach(day -> put("days/" + first.plusDays(day) + ".csv", "a\n" + day));
+    IntStream.range(0, 1050)
+        .parallel()
+        .forEach(day -> put("days/" + first.plusDays(day) + ".csv", "a\n" + day));
     put("days/old/2019-01-01.csv", "a\nold");
     put("days/notes.csv", "");
 
-    List<Found> found = TestOrigins.list(folder, entry("days/{period}.csv", server.getPort(), "secret"));
+    List<Found> found =
+        TestOrigins.list(folder, entry("days/{period}.csv", server.getPort(), "secret"));
 
-    assertThat(found).extracting(day -> day.period().orElseThrow().name())
+    assertThat(found)
+        .extracting(day -> day.period().orElseThrow().name())
         .isEqualTo(first.datesUntil(first.plusDays(1050)).map(LocalDate::toString).toList());
     assertThat(TestOrigins.fetch(found.get(1049).origin())).isEqualTo("a\n1049");
     assertThat(origin("days/**/2019*").name()).isEqualTo("old/2019-01-01.csv");

@@ -1,32 +1,31 @@
 package dev.sluice.schemas.row;
 
-import dev.sluice.schemas.codec.ByteWriter;
-import dev.sluice.schemas.project.ColumnType;
-import dev.sluice.schemas.row.type.Conversion;
-import org.locationtech.jts.geom.Coordinate;
-import org.locationtech.jts.geom.Geometry;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.locationtech.jts.io.WKBReader;
-import java.time.ZoneOffset;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.project.ColumnType;
+import dev.sluice.schemas.row.type.Conversion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.locationtech.jts.geom.Coordinate;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.io.WKBReader;
 
 class GeometryTest {
   private static final String ONE_TWO = "000000000000F03F0000000000000040";
@@ -173,16 +172,32 @@ class GeometryTest {
     return verdicts;
   }
 
-/** The origins of these grids, and a point that Web Mercator's formula gives. */
-@ParameterizedTest
-@CsvSource({"25833, 500000 0, 15, 0", "28992, 155000 463000, 5.38720621, 52.15517440", "3857, 1113194.9079 8399737.8898, 10, 60", "4258, 10 60, 10, 60"})
-void reprojectsToWgs84(int srid, String position, double longitude, double latitude) throws Exception {
-ByteWriter out = new ByteWriter();
-byte[] text = "SRID=%d;POINT(%s)".formatted(srid, position).getBytes(UTF_8);
-new Conversion(ColumnType.parse("geometry"), Optional.empty(), ZoneOffset.UTC, false, true, false, 1000).converter().convert(text, 0, text.length, out);
-Geometry point = new WKBReader().read(WKBReader.hexToBytes(new String(out.toArray(), UTF_8)));
+  /** The origins of these grids, and a point that Web Mercator's formula gives. */
+  @ParameterizedTest
+  @CsvSource({
+    "25833, 500000 0, 15, 0",
+    "28992, 155000 463000, 5.38720621, 52.15517440",
+    "3857, 1113194.9079 8399737.8898, 10, 60",
+    "4258, 10 60, 10, 60"
+  })
+  void reprojectsToWgs84(int srid, String position, double longitude, double latitude)
+      throws Exception {
+    ByteWriter out = new ByteWriter();
+    byte[] text = "SRID=%d;POINT(%s)".formatted(srid, position).getBytes(UTF_8);
+    new Conversion(
+            ColumnType.parse("geometry"),
+            Optional.empty(),
+            ZoneOffset.UTC,
+            false,
+            true,
+            false,
+            1000)
+        .converter()
+        .convert(text, 0, text.length, out);
+    Geometry point = new WKBReader().read(WKBReader.hexToBytes(new String(out.toArray(), UTF_8)));
 
-assertThat(point.getSRID()).isEqualTo(4326);
-assertThat(point.getCoordinate().distance(new Coordinate(longitude, latitude))).isLessThan(1e-5);
-}
+    assertThat(point.getSRID()).isEqualTo(4326);
+    assertThat(point.getCoordinate().distance(new Coordinate(longitude, latitude)))
+        .isLessThan(1e-5);
+  }
 }
