@@ -57,8 +57,7 @@ class OriginsTest {
             + ", deliveries: [{file: '"
             + SERVER.address()
             + "/%1$s.csv?sign=x', token: t}]}";
-    define(
-        "datasets: {" + dataset.formatted("cut") + ", " + dataset.formatted("whole") + "}");
+    define("datasets: {" + dataset.formatted("cut") + ", " + dataset.formatted("whole") + "}");
 
     assertThat(project.sluice("run").expect(3).err())
         .contains("cut cut.csv is out of reach")
@@ -79,8 +78,9 @@ class OriginsTest {
     String columns =
         "mode: replace, mutation_key: id, columns: {id: integer, t: text, n: numeric, at: timestamptz, j: jsonb, b: bytea, f: double precision}";
     String values = "SELECT id, t, t IS NULL, n, at, j::jsonb, b, f FROM %s ORDER BY id";
-    define("""
-          datasets: {filled: {%1$s, read: {decimal: ",", header: false}, deliveries: [{table: '"Old Table"', period: initial}]},
+    define(
+        """
+        datasets: {filled: {%1$s, read: {decimal: ",", header: false}, deliveries: [{table: '"Old Table"', period: initial}]},
           copied:
             {%1$s, deliveries: [{query: 'SELECT * FROM "Old Table" WHERE id > 1;', database: "${SLUICE_POSTGRES}"}]}}
         """
@@ -130,9 +130,7 @@ class OriginsTest {
         .containsExactly("3,1,0", "3,1,0");
     assertThat(project.deliver("part", "p2.csv", next, "--period", "2024").expect(0).out())
         .contains("already loaded");
-    define(yaml.formatted(""))
-        .deliver("part", "p2.csv", next, "--period", "2024")
-        .expect(1);
+    define(yaml.formatted("")).deliver("part", "p2.csv", next, "--period", "2024").expect(1);
     project.deliver("part", "p2.csv", next, "--period", "2024", "--replace").expect(0);
     assertThat(project.rows("SELECT id FROM part ORDER BY 1")).containsExactly("1", "6", "7");
   }
@@ -215,8 +213,8 @@ class OriginsTest {
     assertThat(printed.toString()).containsOnlyOnce("Reading watched 1.csv");
   }
 
-/** Keeps one dataset in every definition, by which the schema is known as the project's. */
-private static TestProject define(String yaml) {
-return project.define(yaml.replace("datasets: {", "datasets: {idle: {" + KEYED + "}, "));
-}
+  /** Keeps one dataset in every definition, by which the schema is known as the project's. */
+  private static TestProject define(String yaml) {
+    return project.define(yaml.replace("datasets: {", "datasets: {idle: {" + KEYED + "}, "));
+  }
 }

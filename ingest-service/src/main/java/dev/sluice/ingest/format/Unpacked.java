@@ -1,5 +1,7 @@
 package dev.sluice.ingest.format;
 
+import org.apache.commons.io.input.CloseShieldInputStream;
+
 import dev.sluice.schemas.project.ReadSettings;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -83,8 +85,8 @@ public final class Unpacked implements Closeable {
     return HexFormat.of().formatHex(digest.digest());
   }
 
-  InputStream plain() {
-    return plain;
+  /** A parser closes its input at the end, before the digest has been taken. */
+InputStream plain() { return CloseShieldInputStream.wrap(plain);
   }
 
   boolean isWorkbook() {

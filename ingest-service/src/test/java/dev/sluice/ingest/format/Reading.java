@@ -63,7 +63,9 @@ record Reading(
 
   static Reading of(Dataset dataset, String name, InputStream stored) throws IOException {
     try (Unpacked file = Unpacked.of(stored, name, dataset.read())) {
-      return of(Formats.open(file, dataset, dataset.read()));
+      Reading reading = of(Formats.open(file, dataset, dataset.read()));
+assertThat(file.digest()).hasSize(64);
+return reading;
     }
   }
 
