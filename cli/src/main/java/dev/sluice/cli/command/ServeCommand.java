@@ -41,6 +41,7 @@ final class ServeCommand extends ProjectCommand {
         Workshop workshop = new Workshop(project, sluice.terminal, registry)) {
       workshop.declare();
       workshop.watch(workshop.builder()::checkHealth);
+      workshop.feeds(() -> {}).follow();
       ready.set(workshop.builder()::isReady);
       Runtime.getRuntime()
           .addShutdownHook(
