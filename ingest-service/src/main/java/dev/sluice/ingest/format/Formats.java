@@ -19,7 +19,7 @@ public final class Formats {
 
   private Formats() {}
 
-  /** Reads up to the first row.  */
+  /** Reads up to the first row. */
   public static RowSource open(Unpacked file, Dataset dataset, ReadSettings read)
       throws IOException {
     Format format = format(file, dataset, read);

@@ -1,7 +1,5 @@
 package dev.sluice.ingest.format;
 
-import org.apache.commons.io.input.CloseShieldInputStream;
-
 import dev.sluice.schemas.project.ReadSettings;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -14,6 +12,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** A file without its packing: the content of a gzip, one member of a zip, or the file as it is. */
 public final class Unpacked implements Closeable {
@@ -86,7 +85,8 @@ public final class Unpacked implements Closeable {
   }
 
   /** A parser closes its input at the end, before the digest has been taken. */
-InputStream plain() { return CloseShieldInputStream.wrap(plain);
+  InputStream plain() {
+    return CloseShieldInputStream.wrap(plain);
   }
 
   boolean isWorkbook() {

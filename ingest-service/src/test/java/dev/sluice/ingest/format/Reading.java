@@ -64,8 +64,8 @@ record Reading(
   static Reading of(Dataset dataset, String name, InputStream stored) throws IOException {
     try (Unpacked file = Unpacked.of(stored, name, dataset.read())) {
       Reading reading = of(Formats.open(file, dataset, dataset.read()));
-assertThat(file.digest()).hasSize(64);
-return reading;
+      assertThat(file.digest()).hasSize(64);
+      return reading;
     }
   }
 
