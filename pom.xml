@@ -26,6 +26,7 @@
     <module>web</module>
     <module>embedded</module>
     <module>cli</module>
+    <module>distribution</module>
   </modules>
 
   <properties>
