@@ -59,17 +59,16 @@ final class Database implements AutoCloseable {
     }
   }
 
-  void copy(Path file, String table) throws SQLException, IOException { copy(file, table, Row.eachColumn(Row.Column::name)); }
+  void copy(Path file, String table) throws SQLException, IOException {
+    copy(file, table, Row.eachColumn(Row.Column::name));
+  }
 
-void copy(Path file, String table, String columns) throws SQLException, IOException {
+  void copy(Path file, String table, String columns) throws SQLException, IOException {
     try (InputStream in = Files.newInputStream(file)) {
       connection
           .unwrap(PGConnection.class)
           .getCopyAPI()
-          .copyIn(
-              "COPY %s (%s) FROM STDIN (FORMAT csv, HEADER)"
-                  .formatted(table, columns),
-              in);
+          .copyIn("COPY %s (%s) FROM STDIN (FORMAT csv, HEADER)".formatted(table, columns), in);
     }
   }
 
@@ -79,10 +78,12 @@ void copy(Path file, String table, String columns) throws SQLException, IOExcept
     execute("CHECKPOINT");
   }
 
-  void check(String relation, Digest expected) throws SQLException { check(relation, Row.eachColumn(Row.Column::asText), expected); }
+  void check(String relation, Digest expected) throws SQLException {
+    check(relation, Row.eachColumn(Row.Column::asText), expected);
+  }
 
-/** Takes SQL for the cells of a row, as its line in the CSV file spells them. */
-void check(String relation, String cells, Digest expected) throws SQLException {
+  /** Takes SQL for the cells of a row, as its line in the CSV file spells them. */
+  void check(String relation, String cells, Digest expected) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(Digest.query(relation, cells))) {
       result.next();

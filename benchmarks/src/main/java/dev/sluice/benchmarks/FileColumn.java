@@ -1,21 +1,21 @@
 package dev.sluice.benchmarks;
 
 import java.math.BigDecimal;
-import java.util.function.Function;
 import java.time.Instant;
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Locale;
-
-import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
+
 /**
  * A column of made-up values. None of them needs quotes in CSV, and Postgres spells each the same.
  *
  * @param rules its other settings in {@code sluice.yaml}
  * @param values yields the empty string for NULL
  */
-record FileColumn(String name, String type, String rules, Function<RandomGenerator, String> values) {
+record FileColumn(
+    String name, String type, String rules, Function<RandomGenerator, String> values) {
   private static final long NEW_YEAR_2024 = Instant.parse("2024-01-01T00:00:00Z").getEpochSecond();
 
   /** Thirty columns such as a payroll has, of which sixteen have rules. */
@@ -34,7 +34,11 @@ record FileColumn(String name, String type, String rules, Function<RandomGenerat
           money("pension", ""),
           money("allowance", "").sometimes(),
           money("net", "min: 0"),
-          new FileColumn("factor", "double precision", "min: 0, max: 1", random -> "0." + random.nextInt(10, 1000) + random.nextInt(1, 10)),
+          new FileColumn(
+              "factor",
+              "double precision",
+              "min: 0, max: 1",
+              random -> "0." + random.nextInt(10, 1000) + random.nextInt(1, 10)),
           day("born", "min: 1940-01-01"),
           day("hired", ""),
           day("left_on", "").sometimes(),
@@ -44,20 +48,47 @@ record FileColumn(String name, String type, String rules, Function<RandomGenerat
           listed("kind", "SAL", "TRV", "EDU", "BON", "PEN"),
           listed("contract", "permanent", "temporary", "trainee"),
           listed("currency", "EUR", "USD", "GBP"),
-          oneOf("town", "text", "Utrecht", "Groningen", "Zwolle", "Súdwest-Fryslân", "Venlo", "Delft"),
-          new FileColumn("postcode", "text", "pattern: '[0-9]{4}[A-Z]{2}'", random -> random.nextInt(1000, 10_000) + word(random, 2).toUpperCase(Locale.ROOT)),
+          oneOf(
+              "town",
+              "text",
+              "Utrecht",
+              "Groningen",
+              "Zwolle",
+              "Súdwest-Fryslân",
+              "Venlo",
+              "Delft"),
+          new FileColumn(
+              "postcode",
+              "text",
+              "pattern: '[0-9]{4}[A-Z]{2}'",
+              random -> random.nextInt(1000, 10_000) + word(random, 2).toUpperCase(Locale.ROOT)),
           new FileColumn("surname", "text", "", random -> word(random, random.nextInt(4, 12))),
           new FileColumn("initials", "text", "", random -> word(random, 2)),
           new FileColumn("email", "text", "", random -> word(random, 7) + "@example.org"),
-          new FileColumn("account", "text", "", random -> "NL00TEST" + random.nextLong(1_000_000_000L, 10_000_000_000L)),
-          new FileColumn("remark", "text", "", random -> word(random, 6) + " " + word(random, 9)).sometimes());
+          new FileColumn(
+              "account",
+              "text",
+              "",
+              random -> "NL00TEST" + random.nextLong(1_000_000_000L, 10_000_000_000L)),
+          new FileColumn("remark", "text", "", random -> word(random, 6) + " " + word(random, 9))
+              .sometimes());
 
   /** The fields of a web server's log in the common format, in their order. */
   static final List<FileColumn> REQUESTS =
       List.of(
-          new FileColumn("host", "text", "", random -> "10.%d.%d.%d".formatted(random.nextInt(4), random.nextInt(256), random.nextInt(256))),
+          new FileColumn(
+              "host",
+              "text",
+              "",
+              random ->
+                  "10.%d.%d.%d"
+                      .formatted(random.nextInt(4), random.nextInt(256), random.nextInt(256))),
           moment("time"),
-          new FileColumn("request", "text", "", random -> "GET /" + word(random, 2) + "/" + word(random, 12) + ".html HTTP/1.1"),
+          new FileColumn(
+              "request",
+              "text",
+              "",
+              random -> "GET /" + word(random, 2) + "/" + word(random, 12) + ".html HTTP/1.1"),
           oneOf("status", "integer", "200", "200", "200", "304", "404"),
           whole("bytes", "bigint", "", 1_000_000));
 
@@ -76,7 +107,8 @@ record FileColumn(String name, String type, String rules, Function<RandomGenerat
   }
 
   private FileColumn sometimes() {
-    return new FileColumn(name, type, rules, random -> random.nextInt(4) == 0 ? values.apply(random) : "");
+    return new FileColumn(
+        name, type, rules, random -> random.nextInt(4) == 0 ? values.apply(random) : "");
   }
 
   private static FileColumn whole(String name, String type, String rules, long bound) {
@@ -84,15 +116,27 @@ record FileColumn(String name, String type, String rules, Function<RandomGenerat
   }
 
   private static FileColumn money(String name, String rules) {
-    return new FileColumn(name, "numeric(12,2)", rules, random -> BigDecimal.valueOf(random.nextInt(1_000_000), 2).toString());
+    return new FileColumn(
+        name,
+        "numeric(12,2)",
+        rules,
+        random -> BigDecimal.valueOf(random.nextInt(1_000_000), 2).toString());
   }
 
   private static FileColumn day(String name, String rules) {
-    return new FileColumn(name, "date", rules, random -> LocalDate.ofEpochDay(random.nextInt(-7000, 20_000)).toString());
+    return new FileColumn(
+        name,
+        "date",
+        rules,
+        random -> LocalDate.ofEpochDay(random.nextInt(-7000, 20_000)).toString());
   }
 
   private static FileColumn moment(String name) {
-    return new FileColumn(name, "timestamptz", "", random -> Instant.ofEpochSecond(NEW_YEAR_2024 + random.nextInt(30_000_000)).toString());
+    return new FileColumn(
+        name,
+        "timestamptz",
+        "",
+        random -> Instant.ofEpochSecond(NEW_YEAR_2024 + random.nextInt(30_000_000)).toString());
   }
 
   private static FileColumn oneOf(String name, String type, String... choices) {
@@ -100,7 +144,8 @@ record FileColumn(String name, String type, String rules, Function<RandomGenerat
   }
 
   private static FileColumn listed(String name, String... choices) {
-    return new FileColumn(name, "text", "values: " + List.of(choices), oneOf(name, "text", choices).values);
+    return new FileColumn(
+        name, "text", "values: " + List.of(choices), oneOf(name, "text", choices).values);
   }
 
   private static String word(RandomGenerator random, int length) {

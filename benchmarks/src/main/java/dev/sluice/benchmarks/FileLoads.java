@@ -1,14 +1,15 @@
 package dev.sluice.benchmarks;
 
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Files;
+import java.time.Duration;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Map;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
 
 /** Loads generated files in several ways by turns, and words the times as rows of a table. */
 final class FileLoads {
@@ -39,33 +40,49 @@ final class FileLoads {
     Way unmeasured = sluice("the same without statistics", "unmeasured", "csv");
     Way copy = new Way("`COPY`", "csv", this::copy);
     Map<Way, Times> times = race(FileColumn.PAYROLL, rows, List.of(copy, measured, unmeasured));
-    double share = 1 - requireNonNull(times.get(unmeasured)).median() / requireNonNull(times.get(measured)).median();
+    double share =
+        1
+            - requireNonNull(times.get(unmeasured)).median()
+                / requireNonNull(times.get(measured)).median();
     return line(measured, copy, rows, times)
-        + line(measured, unmeasured, rows, times).replaceFirst("\\|\n", String.format(Locale.ROOT, "(%.0f%% of the load) |\n", 100 * share));
+        + line(measured, unmeasured, rows, times)
+            .replaceFirst(
+                "\\|\n", String.format(Locale.ROOT, "(%.0f%% of the load) |\n", 100 * share));
   }
 
   String jsonAgainstCsv(long rows) throws Exception {
-    return againstCsv(FileColumn.PAYROLL, rows, sluice("JSON Lines of 30 columns", "payroll", "jsonl"), "payroll");
+    return againstCsv(
+        FileColumn.PAYROLL,
+        rows,
+        sluice("JSON Lines of 30 columns", "payroll", "jsonl"),
+        "payroll");
   }
 
   String logAgainstCsv(long rows) throws Exception {
-    return againstCsv(FileColumn.REQUESTS, rows, sluice("A web server's log", "logged", "log"), "requests");
+    return againstCsv(
+        FileColumn.REQUESTS, rows, sluice("A web server's log", "logged", "log"), "requests");
   }
 
-  private String againstCsv(List<FileColumn> columns, long rows, Way way, String dataset) throws Exception {
+  private String againstCsv(List<FileColumn> columns, long rows, Way way, String dataset)
+      throws Exception {
     Way csv = sluice("the same rows as CSV", dataset, "csv");
     return line(way, csv, rows, race(columns, rows, List.of(csv, way)));
   }
 
-  private Map<Way, Times> race(List<FileColumn> columns, long rows, List<Way> ways) throws Exception {
+  private Map<Way, Times> race(List<FileColumn> columns, long rows, List<Way> ways)
+      throws Exception {
     rounds(columns, Math.min(rows, Benchmark.WARM_UP_ROWS), ways, 1);
     return rounds(columns, rows, ways, common.runs);
   }
 
-  private Map<Way, Times> rounds(List<FileColumn> columns, long rows, List<Way> ways, int rounds) throws Exception {
+  private Map<Way, Times> rounds(List<FileColumn> columns, long rows, List<Way> ways, int rounds)
+      throws Exception {
     Map<String, GeneratedFile> files = new HashMap<>();
     for (String extension : ways.stream().map(Way::extension).distinct().toList()) {
-      files.put(extension, GeneratedFile.write(common.work.resolve("rows." + extension), columns, common.seed, rows));
+      files.put(
+          extension,
+          GeneratedFile.write(
+              common.work.resolve("rows." + extension), columns, common.seed, rows));
     }
     Map<Way, Times> times = new HashMap<>();
     for (int round = 0; round < rounds; round++) {
@@ -83,8 +100,13 @@ final class FileLoads {
   }
 
   private Duration copy(GeneratedFile file) throws Exception {
-    database.execute("CREATE TABLE copied (" + file.eachColumn(column -> column.name() + " " + column.type()) + ")");
-    Duration time = Stopwatch.time(() -> database.copy(file.path(), "copied", file.eachColumn(FileColumn::name)));
+    database.execute(
+        "CREATE TABLE copied ("
+            + file.eachColumn(column -> column.name() + " " + column.type())
+            + ")");
+    Duration time =
+        Stopwatch.time(
+            () -> database.copy(file.path(), "copied", file.eachColumn(FileColumn::name)));
     database.check("copied", file.eachColumn(FileColumn::asText), file.digest());
     database.execute("DROP TABLE copied");
     return time;
@@ -96,7 +118,9 @@ final class FileLoads {
 
   private Duration deliver(String dataset, GeneratedFile file) throws Exception {
     String period = LocalDate.of(2025, 1, 1).plusDays(deliveries++).toString();
-    Duration time = Stopwatch.time(() -> project.run("deliver", dataset, file.path().toString(), "--period", period));
+    Duration time =
+        Stopwatch.time(
+            () -> project.run("deliver", dataset, file.path().toString(), "--period", period));
     String table = SluiceProject.SCHEMA + "." + dataset;
     database.check(table, file.eachColumn(FileColumn::asText), file.digest());
     database.checkSame(
@@ -110,12 +134,23 @@ final class FileLoads {
   }
 
   private void define(String dataset, List<FileColumn> columns, String more) {
-    project.define(dataset, "mode: append, columns: {%s}, %s".formatted(columns.stream().map(FileColumn::yaml).collect(joining(", ")), more));
+    project.define(
+        dataset,
+        "mode: append, columns: {%s}, %s"
+            .formatted(columns.stream().map(FileColumn::yaml).collect(joining(", ")), more));
   }
 
   private static String line(Way way, Way base, long rows, Map<Way, Times> times) {
     Times own = requireNonNull(times.get(way));
     Times other = requireNonNull(times.get(base));
-    return String.format(Locale.ROOT, "| %s | %,d | %s | %s | %s | %.2f |\n", way.title(), rows, own.describe(), base.title(), other.describe(), own.median() / other.median());
+    return String.format(
+        Locale.ROOT,
+        "| %s | %,d | %s | %s | %s | %.2f |\n",
+        way.title(),
+        rows,
+        own.describe(),
+        base.title(),
+        other.describe(),
+        own.median() / other.median());
   }
 }

@@ -1,19 +1,23 @@
 package dev.sluice.benchmarks;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.embedded.EmbeddedKafka;
 import dev.sluice.embedded.EmbeddedPostgres;
 import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
-import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /** Measures what files cost in {@code append} mode: rules and statistics, and each format. */
-@Command(name = "files", showDefaultValues = true, description = "Times wide files against COPY, and JSON Lines and logs against CSV")
+@Command(
+    name = "files",
+    showDefaultValues = true,
+    description = "Times wide files against COPY, and JSON Lines and logs against CSV")
 final class FilesBenchmark implements Callable<Integer> {
   private static final int JSON_DIVISOR = 5;
 

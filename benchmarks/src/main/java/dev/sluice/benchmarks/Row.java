@@ -50,10 +50,12 @@ record Row(
           new Column("born", "date"),
           new Column("updated_at", "timestamptz", utcText("updated_at")));
 
-/** Returns SQL that spells a moment as {@link Instant} does. */
-static String utcText(String column) { return "to_char(" + column + " AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS\"Z\"')"; }
+  /** Returns SQL that spells a moment as {@link Instant} does. */
+  static String utcText(String column) {
+    return "to_char(" + column + " AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS\"Z\"')";
+  }
 
-/** Returns a comma-separated list with an item for each column. */
+  /** Returns a comma-separated list with an item for each column. */
   static String eachColumn(Function<Column, String> item) {
     return COLUMNS.stream().map(item).collect(joining(","));
   }

@@ -16,7 +16,6 @@ import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -49,14 +48,10 @@ final class DidoCommand {
       DidoImport dido = new DidoImport(source, session, sluice.terminal::note);
       workshop.declareDido(dido.project(), dido::prepare);
       Summary summary = workshop.summary("loaded");
-      dido.skipped().forEach(summary::add);
-      List<Path> reports = new ArrayList<>();
-      new Loader(dido.project(), session, workshop.courier(), new ProgressDisplay(sluice.terminal))
-          .loadPending(
-              outcome -> {
-                summary.add(outcome);
-                dido.report(outcome).ifPresent(reports::add);
-              });
+      Loader loader =
+          new Loader(
+              dido.project(), session, workshop.courier(), new ProgressDisplay(sluice.terminal));
+      List<Path> reports = dido.load(loader, summary::add);
       boolean loaded = summary.print();
       reports.forEach(report -> sluice.terminal.say("Error report: " + report));
       return Sluice.exitCode(loaded);

@@ -1,20 +1,20 @@
 package dev.sluice.cli.dido;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.sluice.schemas.project.StatisticsSettings;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.TestProject;
 import dev.sluice.schemas.project.Column;
 import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.StatisticsSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 /** The translation of DiDo's files, and what is said about those that cannot be followed. */
 class DidoConvertTest {
   private static final String SCHEMA = "kolomnaam;datatype;beschrijving\nid;integer;\nname;text;\n";
@@ -24,7 +24,10 @@ class DidoConvertTest {
 
   @BeforeEach
   void describeASource() throws IOException {
-    folder = new DidoFolder(directory).config("SUPPLIERS: {shop: {items: {schema_file: items}}}").source("items", SCHEMA);
+    folder =
+        new DidoFolder(directory)
+            .config("SUPPLIERS: {shop: {items: {schema_file: items}}}")
+            .source("items", SCHEMA);
   }
 
   @Test
@@ -43,16 +46,28 @@ class DidoConvertTest {
         """);
 
     assertThat(converted("shop_old").deliveries())
-        .map(entry -> String.join(" ", entry.place().label(), entry.period().orElseThrow().identity(), entry.read().encoding(),
-            entry.read().delimiter().orElseThrow(), "" + entry.read().warnings(), "" + entry.read().maxRows().orElseThrow()))
-        .containsExactly("root/data/shop/a.csv 2022 ISO-8859-1 | false 1000", "/b.csv 2023-Q1 UTF-8 | false 1000");
+        .map(
+            entry ->
+                String.join(
+                    " ",
+                    entry.place().label(),
+                    entry.period().orElseThrow().identity(),
+                    entry.read().encoding(),
+                    entry.read().delimiter().orElseThrow(),
+                    "" + entry.read().warnings(),
+                    "" + entry.read().maxRows().orElseThrow()))
+        .containsExactly(
+            "root/data/shop/a.csv 2022 ISO-8859-1 | false 1000",
+            "/b.csv 2023-Q1 UTF-8 | false 1000");
   }
 
   @Test
   void onlyTheChosenSuppliersAndDeliveriesAreTaken() {
     folder
-        .config("SUPPLIERS: {shop: {schema_file: items}, gone: {schema_file: nowhere}}\nSUPPLIERS_TO_PROCESS: '*'")
-        .write("root/data/delivery.yaml",
+        .config(
+            "SUPPLIERS: {shop: {schema_file: items}, gone: {schema_file: nowhere}}\nSUPPLIERS_TO_PROCESS: '*'")
+        .write(
+            "root/data/delivery.yaml",
             """
             DELIVERIES: {shop: {delivery_2024-H1: {data_file: a.csv}, delivery_2024-H2: {data_file: 's3://bucket/b.csv'}}}
             SUPPLIERS_TO_PROCESS: [shop]
@@ -63,7 +78,9 @@ class DidoConvertTest {
 
     Dataset shop = converted("shop");
 
-    assertThat(shop.deliveries()).map(entry -> entry.place().label()).containsExactly("s3://bucket/b.csv");
+    assertThat(shop.deliveries())
+        .map(entry -> entry.place().label())
+        .containsExactly("s3://bucket/b.csv");
     assertThat(shop.statistics()).isEqualTo(new StatisticsSettings(List.of("name"), 3));
   }
 
@@ -82,11 +99,21 @@ class DidoConvertTest {
                   merge_with: more.csv
                   columns: {kolomnaam: FIELDNAME, leverancier_kolomtype: TYPE, beschrijving: "Unnamed: 3"}
             """)
-        .data("dictionary.csv", "title\n\n;\nFIELDNAME;TYPE;DECIMALS;\n/BIC/Z Amount;NUMC;000002;Euro\n0COUNT;NUMC;0;\nKIND;CHAR;0;\n")
-        .write("root/schemas/shop/more.csv", "kolomnaam;domein\nbic_z_amount;\ncount;1:9\nkind;['{supplier}']\n");
+        .data(
+            "dictionary.csv",
+            "title\n\n;\nFIELDNAME;TYPE;DECIMALS;\n/BIC/Z Amount;NUMC;000002;Euro\n0COUNT;NUMC;0;\nKIND;CHAR;0;\n")
+        .write(
+            "root/schemas/shop/more.csv",
+            "kolomnaam;domein\nbic_z_amount;\ncount;1:9\nkind;['{supplier}']\n");
 
     assertThat(converted("shop").columns())
-        .map(column -> column.name() + " " + column.type() + column.rules().max().orElse("") + column.rules().values())
+        .map(
+            column ->
+                column.name()
+                    + " "
+                    + column.type()
+                    + column.rules().max().orElse("")
+                    + column.rules().values())
         .containsExactly("bic_z_amount numeric[]", "count integer9[]", "kind text[shop]");
   }
 
@@ -103,18 +130,25 @@ class DidoConvertTest {
 
     List<Column> columns = converted("shop_items").columns();
 
-    assertThat(columns.get(0).cleaning().rename()).isEqualTo(Map.of("00000000", "1", "", "0", "no", ""));
+    assertThat(columns.get(0).cleaning().rename())
+        .isEqualTo(Map.of("00000000", "1", "", "0", "no", ""));
     assertThat(columns.get(1).cleaning().rename()).isEmpty();
-    assertThat(columns.get(1).cleaning().rewrite()).isEqualTo(Map.of("([\\pL\\pN_]){0,2}\\z", "${HOME}\\1"));
+    assertThat(columns.get(1).cleaning().rewrite())
+        .isEqualTo(Map.of("([\\pL\\pN_]){0,2}\\z", "${HOME}\\1"));
   }
 
   @Test
   void whatHasNoEffectIsReportedWithItsLine() {
     folder
-        .config("SUPPLIERS: {shop: {items: {schema_file: items, primary_key: [id]}}}\nKILL_EXISTING_TABLES: yes\nLIMITS: {max_rows: 5}")
-        .write("config/.env", "POSTGRES_USER: loader\nPOSTGRES_PASSWORD: hush\nWORK_DIR: elsewhere\n")
-        .source("items", "kolomnaam;datatype;constraints;domein;beschrijving\nid;integer;UNIQUE;NOT NULL;\nname;text;;re: (?!x);\nday;text;;1:2;\n")
-        .deliveries("DELIVERIES: {shop: {delivery_2024-J: {data_file: a.csv, delimitter: ','}}}\nSTRIP_SPACE: {shop: [nmae]}\nHEADERS: {shpo: yes}\nHEADER: 1");
+        .config(
+            "SUPPLIERS: {shop: {items: {schema_file: items, primary_key: [id]}}}\nKILL_EXISTING_TABLES: yes\nLIMITS: {max_rows: 5}")
+        .write(
+            "config/.env", "POSTGRES_USER: loader\nPOSTGRES_PASSWORD: hush\nWORK_DIR: elsewhere\n")
+        .source(
+            "items",
+            "kolomnaam;datatype;constraints;domein;beschrijving\nid;integer;UNIQUE;NOT NULL;\nname;text;;re: (?!x);\nday;text;;1:2;\n")
+        .deliveries(
+            "DELIVERIES: {shop: {delivery_2024-J: {data_file: a.csv, delimitter: ','}}}\nSTRIP_SPACE: {shop: [nmae]}\nHEADERS: {shpo: yes}\nHEADER: 1");
 
     assertThat(folder.convert().expect(0).err())
         .contains(
@@ -151,7 +185,8 @@ class DidoConvertTest {
           RENAME_DATA: {shop: {name: {re: yes, '(?<=a)b': c}}} | no lookaround
           """)
   void aDeliveryFileThatCannotBeFollowedIsRefusedWithItsLine(String yaml, String message) {
-    assertThat(folder.deliveries(yaml).convert().expect(2).err()).contains("delivery.yaml, line 1", message);
+    assertThat(folder.deliveries(yaml).convert().expect(2).err())
+        .contains("delivery.yaml, line 1", message);
     assertThat(directory.resolve("sluice.yaml")).doesNotExist();
   }
 
@@ -168,7 +203,8 @@ class DidoConvertTest {
           kolomnaam;datatype/a;text | The header lacks
           """)
   void soIsASchemaFile(String lines, String message) {
-    assertThat(folder.source("items", lines.replace('/', '\n')).convert().expect(2).err()).contains("items.schema.csv", message);
+    assertThat(folder.source("items", lines.replace('/', '\n')).convert().expect(2).err())
+        .contains("items.schema.csv", message);
   }
 
   private Dataset converted(String dataset) {

@@ -1,11 +1,11 @@
 package dev.sluice.cli.dido;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Locale;
-import java.nio.file.Path;
-
 import dev.sluice.cli.TestProject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+
 /** A DiDo project on the shared services, in a schema of its own. */
 final class DidoFolder {
   private static final String SERVERS =
@@ -32,7 +32,11 @@ final class DidoFolder {
 
   /** Describes a source of the supplier {@code shop}, whose code is its name in capitals. */
   DidoFolder source(String name, String schema) {
-    write("root/schemas/shop/" + name + ".meta.csv", "attribuut;waarde\nCode bronbestand;" + name.toUpperCase(Locale.ROOT) + "\nBronbestand decimaal;. \n");
+    write(
+        "root/schemas/shop/" + name + ".meta.csv",
+        "attribuut;waarde\nCode bronbestand;"
+            + name.toUpperCase(Locale.ROOT)
+            + "\nBronbestand decimaal;. \n");
     return write("root/schemas/shop/" + name + ".schema.csv", schema);
   }
 

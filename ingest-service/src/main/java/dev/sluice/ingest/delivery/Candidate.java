@@ -11,6 +11,7 @@ import dev.sluice.schemas.project.Project;
 import dev.sluice.schemas.project.ReadSettings;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A file that may be a dataset's next delivery. */
 record Candidate(Dataset dataset, Origin origin, Offer offer, ReadSettings read) {
@@ -59,6 +60,14 @@ record Candidate(Dataset dataset, Origin origin, Offer offer, ReadSettings read)
 
   Candidate with(Offer other) {
     return new Candidate(dataset, origin, other, read);
+  }
+
+  Candidate permitted(List<Offer.Permit> more) {
+    return with(
+        new Offer(
+            offer.fileName(),
+            offer.period(),
+            Stream.concat(offer.permits().stream(), more.stream()).toList()));
   }
 
   String label() {

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -51,9 +52,23 @@ public final class Loader {
 
   /** Loads every file of the project that is pending. One that fails does not stop the others. */
   public void loadPending(Consumer<Outcome> outcomes) {
+    loadPending((dataset, entry) -> true, List.of(), outcomes);
+  }
+
+  /**
+   * The same for the entries that pass a test once the ledger is up to date, with more permits than
+   * their own.
+   */
+  public void loadPending(
+      BiPredicate<Dataset, DeliveryEntry> due, List<Permit> permits, Consumer<Outcome> outcomes) {
     for (Dataset dataset : catchUp(outcomes)) {
       List<Candidate> files = new ArrayList<>();
-      dataset.deliveries().forEach(entry -> files.addAll(list(dataset, entry, outcomes)));
+      dataset.deliveries().stream()
+          .filter(entry -> due.test(dataset, entry))
+          .forEach(
+              entry ->
+                  list(dataset, entry, outcomes)
+                      .forEach(file -> files.add(file.permitted(permits))));
       inOrder(files, this::load, outcomes);
     }
   }

@@ -27,12 +27,11 @@ final class DatasetTranslation {
   private final Supply supply;
   private final List<DidoDelivery> deliveries;
 
-  /** Takes the deliveries that are to be listed. The others still tell the key. */
-  DatasetTranslation(DidoProject project, Supply supply, List<DidoDelivery> deliveries) {
+  DatasetTranslation(DidoProject project, Supply supply) {
     this.project = project;
     this.config = project.config();
     this.supply = supply;
-    this.deliveries = deliveries;
+    this.deliveries = supply.deliveries();
   }
 
   /** Returns the keys of the dataset, given the key that it has from an earlier import. */
@@ -75,7 +74,7 @@ final class DatasetTranslation {
   private Optional<String> agreed(
       String what, Function<DidoDelivery.Mutation, Optional<String>> setting) {
     Optional<String> agreed = Optional.empty();
-    for (DidoDelivery delivery : supply.deliveries()) {
+    for (DidoDelivery delivery : deliveries) {
       Optional<String> own = delivery.mutation().flatMap(setting);
       if (own.isPresent() && agreed.isPresent() && !own.equals(agreed)) {
         throw delivery
@@ -207,8 +206,8 @@ final class DatasetTranslation {
     if (delivery.mutation().isPresent()) {
       return delivery.mutation().get().validFrom().map(LocalDate::toString);
     }
-    return supply.deliveries().stream()
-        .skip(supply.deliveries().indexOf(delivery))
+    return deliveries.stream()
+        .skip(deliveries.indexOf(delivery))
         .flatMap(later -> later.mutation().flatMap(DidoDelivery.Mutation::validFrom).stream())
         .filter(
             day ->

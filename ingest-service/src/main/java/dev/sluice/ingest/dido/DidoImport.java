@@ -4,21 +4,18 @@ import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.catalog.statistics.Statistics;
+import dev.sluice.ingest.delivery.Loader;
 import dev.sluice.ingest.delivery.Outcome;
 import dev.sluice.schemas.batch.Admission;
-import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.batch.Offer;
 import dev.sluice.schemas.batch.Receipt;
 import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Period;
 import dev.sluice.schemas.project.Project;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** What an import does before and after the load, which is that of any other project. */
@@ -26,18 +23,16 @@ public final class DidoImport {
   private final DidoProject source;
   private final Session session;
   private final Consumer<String> notes;
-  private final Map<String, List<DidoDelivery>> pending = new HashMap<>();
-  private final List<Outcome> skipped = new ArrayList<>();
   private final Translation translation;
   private final Project project;
 
-  /** Translates what is pending, and checks that it can be imported. Nothing is changed. */
+  /** Translates the project, and checks that it can be imported. Nothing is changed. */
   public DidoImport(DidoProject source, Session session, Consumer<String> notes) {
     this.source = source;
     this.session = session;
     this.notes = notes;
-    source.supplies().forEach(this::sort);
-    translation = Translation.of(source, this::pending, this::knownKey);
+
+    translation = Translation.of(source, this::knownKey);
     translation.notes().forEach(notes);
     project = translation.project();
     source
@@ -49,11 +44,6 @@ public final class DidoImport {
     return project;
   }
 
-  /** Returns the deliveries that are loaded already. As in DiDo, their files are not opened. */
-  public List<Outcome> skipped() {
-    return skipped;
-  }
-
   /**
    * Makes DiDo's objects on the datasets' tables, and records what its views show of each delivery.
    */
@@ -61,15 +51,35 @@ public final class DidoImport {
     for (Supply supply : source.supplies()) {
       new OdlObjects(session, source, supply, notes).define();
       new Reports(session, source, supply).writeDocumentation();
-      pending(supply).forEach(delivery -> record(supply, delivery));
+      supply.deliveries().stream()
+          .filter(delivery -> isDue(supply.dataset(), delivery.period()))
+          .forEach(delivery -> record(supply, delivery));
     }
     translation.write(source.config().translationFile());
   }
 
-  /**
-   * Writes the reports of a delivery that was read, and returns that of its errors if it has any.
-   */
-  public Optional<Path> report(Outcome outcome) {
+  /** Loads what is due, and returns the error reports that have findings. */
+  public List<Path> load(Loader loader, Consumer<Outcome> outcomes) {
+    List<Path> reports = new ArrayList<>();
+    loader.loadPending(
+        (dataset, entry) -> {
+          Optional<Period> loaded = entry.period().filter(period -> !isDue(dataset.name(), period));
+          loaded.ifPresent(
+              period ->
+                  outcomes.accept(
+                      new Outcome(
+                          dataset.name(), period.name(), Receipt.skipped(Admission.KNOWN))));
+          return loaded.isEmpty();
+        },
+        source.again() ? List.of(Offer.Permit.AGAIN, Offer.Permit.RETURN) : List.of(),
+        outcome -> {
+          outcomes.accept(outcome);
+          report(outcome).ifPresent(reports::add);
+        });
+    return reports;
+  }
+
+  private Optional<Path> report(Outcome outcome) {
     Supply supply =
         source.supplies().stream()
             .filter(one -> one.dataset().equals(outcome.dataset()))
@@ -94,27 +104,12 @@ public final class DidoImport {
             });
   }
 
-  private void sort(Supply supply) {
-    Set<String> loaded = new HashSet<>();
-    new Deliveries(session)
-        .of(supply.dataset()).stream()
-            .map(Deliveries.Entry::delivery)
-            .filter(Delivery::loaded)
-            .forEach(delivery -> loaded.add(delivery.identity()));
-    List<DidoDelivery> due = new ArrayList<>();
-    for (DidoDelivery delivery : supply.deliveries()) {
-      Offer offer = new Offer(delivery.key(), Optional.of(delivery.period()), List.of());
-      if (source.again() || delivery.listedByService() || !loaded.contains(offer.identity())) {
-        due.add(delivery);
-      } else {
-        skipped.add(new Outcome(supply.dataset(), offer.name(), Receipt.skipped(Admission.KNOWN)));
-      }
-    }
-    pending.put(supply.dataset(), due);
-  }
-
-  private List<DidoDelivery> pending(Supply supply) {
-    return pending.getOrDefault(supply.dataset(), List.of());
+  /** As in DiDo, the file of a period that is loaded is not even opened. */
+  private boolean isDue(String dataset, Period period) {
+    String identity = new Offer(period.name(), Optional.of(period), List.of()).identity();
+    return source.again()
+        || new Deliveries(session)
+            .of(dataset, identity).stream().noneMatch(entry -> entry.delivery().loaded());
   }
 
   private Optional<String> knownKey(String dataset) {

@@ -8,20 +8,16 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.sluice.ingest.origin.Origins;
 import dev.sluice.schemas.error.ConfigurationException;
-import dev.sluice.schemas.project.DeliveryEntry;
 import dev.sluice.schemas.project.ProjectFolder;
-import dev.sluice.schemas.project.ReadSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** One of the small files, separated by semicolons, in which DiDo describes data. */
@@ -112,8 +108,7 @@ record Sheet(String file, List<String> header, List<Line> lines) {
     if (!file.contains("://")) {
       return ProjectFolder.text(project.resolve(file));
     }
-    DeliveryEntry entry = new DeliveryEntry(file, Optional.empty(), false, ReadSettings.DEFAULT);
-    try (InputStream in = Origins.list(project, entry, ZoneOffset.UTC).get(0).origin().open()) {
+    try (InputStream in = Origins.named(file, List.of()).open()) {
       return UTF_8
           .newDecoder()
           .decode(ByteBuffer.wrap(in.readAllBytes()))

@@ -26,21 +26,12 @@ public record Translation(DidoConfig config, String yaml, List<String> notes) {
   /** Stands for a secret, which the environment fills in. */
   record Variable(String name) {}
 
-  /**
-   * Translates a project.
-   *
-   * @param pending the deliveries of a supply that are to be listed
-   * @param knownKey the key that a dataset has from an earlier import
-   */
-  static Translation of(
-      DidoProject project,
-      Function<Supply, List<DidoDelivery>> pending,
-      Function<String, Optional<String>> knownKey) {
+  /** Translates a project, given the key that each dataset has from an earlier import. */
+  static Translation of(DidoProject project, Function<String, Optional<String>> knownKey) {
     Map<String, Object> datasets = new LinkedHashMap<>();
     for (Supply supply : project.supplies()) {
       Map<String, Object> settings =
-          new DatasetTranslation(project, supply, pending.apply(supply))
-              .settings(knownKey.apply(supply.dataset()));
+          new DatasetTranslation(project, supply).settings(knownKey.apply(supply.dataset()));
       if (datasets.put(supply.dataset(), settings) != null) {
         throw new ConfigurationException(
             "Cannot import two projects whose tables would both be named " + supply.dataset());
@@ -53,9 +44,9 @@ public record Translation(DidoConfig config, String yaml, List<String> notes) {
     return new Translation(project.config(), yaml(root), project.config().notes.all());
   }
 
-  /** Translates a project with all of its deliveries. */
+  /** Translates a project from its files alone. */
   public static Translation of(DidoProject project) {
-    return of(project, Supply::deliveries, dataset -> Optional.empty());
+    return of(project, dataset -> Optional.empty());
   }
 
   /** Reads the text as a project, or says what is wrong with it. */

@@ -87,6 +87,13 @@ final class CsvFields extends CsvCallbackHandler<CsvFields> {
     return count == width || (count > width && filled() <= width);
   }
 
+  /** Adds empty fields up to a width. */
+  void pad(int width) {
+    while (count < width) {
+      addField(chars, 0, 0, false);
+    }
+  }
+
   boolean hasSpaceBeforeQuote() {
     return spaceBeforeQuote;
   }

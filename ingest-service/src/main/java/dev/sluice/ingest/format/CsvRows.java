@@ -16,13 +16,16 @@ final class CsvRows implements RowSource {
   private final Lines lines;
   private final Layout layout;
   private final int width;
+  private final boolean pad;
   private final CsvFields fields;
   private final List<String> notes;
   private Iterator<CsvFields> records;
   private long emptyRows;
+  private long paddedRows;
   private boolean warnedOfQuote;
 
-  CsvRows(Lines lines, Layout layout, List<String> notes) {
+  CsvRows(Lines lines, Layout layout, boolean pad, List<String> notes) {
+    this.pad = pad;
     this.lines = lines;
     this.layout = layout;
     this.width = layout.fields().size();
@@ -66,6 +69,9 @@ final class CsvRows implements RowSource {
     if (emptyRows > 0) {
       all.add("Rows of empty fields that were skipped: " + emptyRows + ".");
     }
+    if (paddedRows > 0) {
+      all.add("Rows that lack their last fields, which count as empty: " + paddedRows + ".");
+    }
     return all;
   }
 
@@ -94,6 +100,10 @@ final class CsvRows implements RowSource {
 
   private void write(boolean parsed, RawRowWriter out) {
     out.begin(lines.firstLine());
+    if (parsed && pad && fields.count() < width) {
+      fields.pad(width);
+      paddedRows++;
+    }
     if (!parsed) {
       reject(
           "The row's quotes do not pair up; close them, and write a quote inside quotes twice",

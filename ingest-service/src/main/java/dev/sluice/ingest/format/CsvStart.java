@@ -65,7 +65,7 @@ final class CsvStart {
     CsvStart start = new CsvStart(file, lines, dataset, read);
     Layout layout = start.layout();
     start.notes.addAll(Layouts.notes(layout));
-    return new CsvRows(lines, layout, start.notes);
+    return new CsvRows(lines, layout, read.pad(), start.notes);
   }
 
   private Layout layout() throws IOException {
@@ -213,7 +213,8 @@ final class CsvStart {
         return Layouts.byPosition(Format.CSV, width, delimiter.get(), dataset);
       }
       Column last = dataset.columns().get(width - 1);
-      if (!last.optional()
+      if (read.pad()
+          || !last.optional()
           || wanted.get(width - 1).needed()
           || dataset.instruction().equals(Optional.of(last.name()))) {
         break;

@@ -24,7 +24,8 @@ public final class Formats {
       throws IOException {
     Format format = format(file, dataset, read);
     RowSource rows =
-        Sieve.open(file.name(), dataset, read, wider -> open(file, format, wider, read));
+        Sieve.open(
+            file.name(), asRead(dataset, read), read, wider -> open(file, format, wider, read));
     return new RowLimit(rows, read.maxRows().orElse(Long.MAX_VALUE), file.notes());
   }
 
@@ -37,13 +38,14 @@ public final class Formats {
       throws IOException {
     return Sieve.open(
         REJECTS,
-        dataset,
+        asRead(dataset, read),
         read,
         wider ->
             new RejectSource(
                 rejects,
                 switch (original.format()) {
-                  case CSV -> RejectSource.csv(REJECTS, layoutToday(original, wider, read));
+                  case CSV ->
+                      RejectSource.csv(REJECTS, layoutToday(original, wider, read), read.pad());
                   case XLSX -> SheetCell.splitter(layoutToday(original, wider, read));
                   case JSON, JSONL, GEOJSON -> json(REJECTS, original.format(), wider, read);
                   case LOG -> new LogSplitter(REJECTS, wider, read);
@@ -63,6 +65,10 @@ public final class Formats {
               + " a log, plain or packed once as gzip or zip");
     }
     return file.isWorkbook() ? Optional.of(Format.XLSX) : format(name, read);
+  }
+
+  private static Dataset asRead(Dataset dataset, ReadSettings read) {
+    return read.instruction() ? dataset : dataset.withoutInstruction();
   }
 
   static Reader text(Unpacked file, ReadSettings read) {

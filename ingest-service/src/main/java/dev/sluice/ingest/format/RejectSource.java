@@ -19,7 +19,7 @@ final class RejectSource implements RowSource {
   }
 
   /** Returns a splitter for CSV records that stand alone. */
-  static RecordSplitter csv(String file, Layout layout) {
+  static RecordSplitter csv(String file, Layout layout, boolean pad) {
     return new RecordSplitter() {
       @Override
       public Layout layout() {
@@ -28,7 +28,8 @@ final class RejectSource implements RowSource {
 
       @Override
       public void write(long line, String record, RawRowWriter out) throws IOException {
-        try (RowSource source = new CsvRows(new Lines(file, record, line), layout, List.of())) {
+        try (RowSource source =
+            new CsvRows(new Lines(file, record, line), layout, pad, List.of())) {
           if (!source.next(out)) {
             // Only a lone "" is a row with no text.
             out.begin(line);

@@ -14,13 +14,12 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Holds back the rows that {@code read.select} does not choose, and the fields under {@code
- * exclude}.
+ * Holds back the rows that {@code read.select} does not choose or {@code read.skip} does, and the
+ * fields under {@code exclude}.
  */
 final class Sieve implements RowSource {
   /** Opens the rows for a dataset that also has a column for each field to select by. */
@@ -28,7 +27,7 @@ final class Sieve implements RowSource {
     RowSource open(Dataset wider) throws IOException;
   }
 
-  private record Choice(int cell, Set<String> values) {}
+  private record Choice(int cell, Set<String> values, boolean wanted) {}
 
   private final RowSource rows;
   private final Layout layout;
@@ -60,7 +59,9 @@ final class Sieve implements RowSource {
       throws IOException {
     List<Column> columns = new ArrayList<>(dataset.columns());
     List<String> names = new ArrayList<>(columns.stream().map(Column::name).toList());
-    for (String field : read.select().keySet()) {
+    List<String> fields =
+        Stream.concat(read.select().keySet().stream(), read.skip().keySet().stream()).toList();
+    for (String field : fields) {
       if (!names.contains(field)) {
         if (!read.header() && read.fields().isEmpty()) {
           throw Messages.refusal(
@@ -71,19 +72,27 @@ final class Sieve implements RowSource {
       }
     }
     RowSource rows = opener.open(dataset.withColumns(columns));
-    if (read.select().isEmpty()
-        && (dataset.exclude().isEmpty() || rows.layout().format().isJson())) {
+    if (fields.isEmpty() && (dataset.exclude().isEmpty() || rows.layout().format().isJson())) {
       return rows;
     }
     List<Choice> choices = new ArrayList<>();
-    for (Map.Entry<String, List<String>> choice : read.select().entrySet()) {
-      int cell = rows.layout().columnCells().get(names.indexOf(choice.getKey()));
+    for (String field : fields) {
+      int cell = rows.layout().columnCells().get(names.indexOf(field));
       if (cell == Layout.LACKING) {
         rows.close();
         throw Messages.refusal(
-            file, "it has no field for '" + choice.getKey() + "' of read.select");
+            file,
+            "it has no field for '"
+                + field
+                + "' of read."
+                + (read.select().containsKey(field) ? "select" : "skip"));
       }
-      choices.add(new Choice(cell, Set.copyOf(choice.getValue())));
+      if (read.select().containsKey(field)) {
+        choices.add(new Choice(cell, Set.copyOf(read.select().get(field)), true));
+      }
+      if (read.skip().containsKey(field)) {
+        choices.add(new Choice(cell, Set.copyOf(read.skip().get(field)), false));
+      }
     }
     return new Sieve(rows, dataset, choices);
   }
@@ -123,7 +132,7 @@ final class Sieve implements RowSource {
 
   private boolean isChosen(RawRowReader row) {
     return choices.stream()
-        .allMatch(choice -> choice.values.contains(row.text(choice.cell).strip()));
+        .allMatch(choice -> choice.values.contains(row.text(choice.cell).strip()) == choice.wanted);
   }
 
   private void copy(RawRowReader row, RawRowWriter out) {

@@ -23,7 +23,7 @@ public sealed interface Admission {
     }
     Optional<Delivery> known =
         last(deliveries, d -> d.loaded() && d.identity().equals(offer.identity()));
-    if (known.isPresent() && known.get().digest().equals(digest)) {
+    if (known.isPresent() && known.get().digest().equals(digest) && !offer.may(Permit.AGAIN)) {
       return new Decline(Receipt.skipped(KNOWN));
     }
     Optional<Delivery> corrected =

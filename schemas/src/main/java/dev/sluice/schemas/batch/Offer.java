@@ -16,6 +16,8 @@ public record Offer(String fileName, Optional<Period> period, List<Permit> permi
     DELETES,
     /** Repeat, in {@code append} mode, the content of a delivery of another name. */
     DUPLICATE,
+    /** Be loaded anew, with {@link #REPLACE}, even if its content is the same. */
+    AGAIN,
     /** Bring back content that was undone or replaced. */
     RETURN;
 
