@@ -1,0 +1,51 @@
+package dev.sluice.cli.command;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import dev.sluice.ingest.singer.protocol.Config;
+import java.io.InputStream;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+import java.nio.file.Path;
+import dev.sluice.ingest.singer.target.PostgresTarget;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.cli.wiring.TargetProject;
+import dev.sluice.ingest.singer.target.TargetSettings;
+import dev.sluice.cli.output.Terminal;
+import dev.sluice.cli.wiring.Workshop;
+
+@Command(name = "target-postgres", description = "Singer target: load streams into Postgres, with history.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class TargetPostgresCommand implements Callable<Integer> {
+  @ParentCommand Sluice sluice;
+  @Mixin TargetInput input;
+
+  @Option(names = {"-c", "--config"}, paramLabel = "FILE", required = true, description = "The config of datamill's, MeltanoLabs' or PipelineWise's target.")
+  private Path configFile;
+
+  @Override
+  public Integer call() {
+    Terminal terminal = sluice.terminal;
+    Config config = Config.read(configFile);
+    TargetSettings settings = TargetSettings.read(config);
+    config.unused().ifPresent(terminal::note);
+    InputStream in = input.open();
+    Project project = TargetProject.of(settings, sluice.environment);
+    try (Workshop workshop = sluice.workshop(project)) {
+      PostgresTarget target = new PostgresTarget(settings, workshop.session(), terminal::note);
+      target.awaitTurn();
+      workshop.reconcile();
+      target.load(
+          workshop.courier(),
+          TargetProject.declarer(project, workshop.session(), terminal::note),
+          input.name(),
+          in,
+          state -> {
+            terminal.out().println(state);
+            terminal.out().flush();
+          });
+    }
+    return Sluice.DONE;
+  }
+}
