@@ -1,5 +1,7 @@
 package dev.sluice.cli.wiring;
 
+import dev.sluice.ingest.singer.source.TapFeed;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
@@ -149,7 +151,7 @@ public final class Workshop implements AutoCloseable {
 
   /** Returns the project's event topics and sources, given what to check while they wait. */
   public Feeds feeds(Runnable whileWaiting) {
-    List<Feed> all = new ArrayList<>(topicReaders());
+    List<Feed> all = new ArrayList<>(topicReaders()); all.addAll(TapFeed.of(project, declarer(), terminal::note));
     Database place = requireNonNull(database);
     Cluster kafka = cluster();
     Feeds feeds =

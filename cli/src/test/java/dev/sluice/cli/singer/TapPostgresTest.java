@@ -21,7 +21,7 @@ class TapPostgresTest {
 
   @BeforeEach
   void createSource(@TempDir Path folder) {
-    project = new TestProject(folder, "datasets: {unused: {mode: append, columns: {a: text}}}");
+    project = new TestProject(folder, TargetSchema.YAML);
     source = new TapSource(project);
   }
 

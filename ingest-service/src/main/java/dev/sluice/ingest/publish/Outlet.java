@@ -42,7 +42,7 @@ public final class Outlet implements AutoCloseable {
   private final String stream;
   private final ZoneId zone;
   private final Epoch epoch;
-  private final Dataset first;
+  private Dataset first;
   private final TrackSender sender;
   private final Map<String, Datasets.Entry> entries = new HashMap<>();
   private final Map<String, Part> parts = new LinkedHashMap<>();
@@ -77,6 +77,25 @@ public final class Outlet implements AutoCloseable {
     outlet.settle();
     outlet.position = new Streams(courier.session()).position(stream);
     return outlet;
+  }
+
+  /**
+   * Takes on more datasets of the same source, or new definitions of those in no unsettled span.
+   * The open span goes on.
+   */
+  public void admit(List<Dataset> datasets) {
+    courier
+        .catchUp(
+            datasets.stream()
+                .map(Dataset::name)
+                .filter(name -> !entries.containsKey(name) || !courier.entry(name).restored())
+                .toList())
+        .values()
+        .forEach(Outlet::requireDone);
+    for (Dataset dataset : datasets) {
+      entries.put(dataset.name(), courier.entry(dataset.name()));
+      first = dataset.name().equals(first.name()) ? dataset : first;
+    }
   }
 
   /** Returns the position that Postgres is known to have committed. */

@@ -82,9 +82,18 @@ public final class Part {
    * dataset only. Without a key, that includes the rows which follow in this span.
    */
   public void retire(long time, String column, String value) {
-    int field =
-        entry.definition().fields().stream().map(Definition.Field::name).toList().indexOf(column);
-    cuts.add(new Cut(++lines, time, Optional.of(new Cut.Spared(field, value))));
+    cuts.add(
+        new Cut(
+            ++lines, time, Optional.of(new Cut.Spared(field(column), value, Optional.empty()))));
+  }
+
+  /** As {@link #retire}, but the rows stay, with the time in a column. For a dataset with a key. */
+  public void mark(long time, String column, String value, String mark) {
+    cuts.add(
+        new Cut(
+            ++lines,
+            time,
+            Optional.of(new Cut.Spared(field(column), value, Optional.of(field(mark))))));
   }
 
   /** Has the digest of an event's id stored with the span. */
@@ -160,5 +169,12 @@ public final class Part {
 
   private void sendIds() {
     sender.send(new BatchRecord.Ids(batch, chunks++), ids.drain());
+  }
+
+  private int field(String column) {
+    return entry.definition().fields().stream()
+        .map(Definition.Field::name)
+        .toList()
+        .indexOf(column);
   }
 }

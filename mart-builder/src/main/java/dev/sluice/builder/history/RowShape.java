@@ -1,5 +1,7 @@
 package dev.sluice.builder.history;
 
+import dev.sluice.schemas.row.Timestamps;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.schemas.batch.Coverage;
@@ -142,7 +144,14 @@ public final class RowShape {
         .isPresent();
   }
 
-  public boolean setsAll(byte[] patch) {
+  /** Returns the row with a time in a field, unless that has a value. */
+public byte[] marked(byte[] row, int field, long time) {
+String before = "\\U\t".repeat(field);
+String utc = Timestamps.utc(time);
+return agrees(row, (before + "\\N").getBytes(UTF_8)) ? apply(row, (before + (kinds[field] == ColumnType.Kind.TIMESTAMP ? utc.replace("+00", "") : utc)).getBytes(UTF_8)) : row;
+}
+
+public boolean setsAll(byte[] patch) {
     Cells cells = new Cells(patch);
     for (int id = 0; id < kinds.length; id++) {
       cells.next();

@@ -1,5 +1,7 @@
 package dev.sluice.builder.partition;
 
+import java.util.Optional;
+
 import dev.sluice.builder.history.Difference;
 import dev.sluice.builder.history.Difference.State;
 import dev.sluice.builder.history.Observation;
@@ -74,10 +76,13 @@ final class LogRevision implements Heads.Reviser {
         head.current() != null
             ? head.current().from() + 1
             : head.past() != null ? head.past().time() : Micros.ALWAYS;
-    for (int next = 0, nextCut = 0; next < rows.size() || nextCut < cuts.size(); ) {
+    boolean rejected = false;
+for (int next = 0, nextCut = 0; next < rows.size() || nextCut < cuts.size(); ) {
       StagedRow staged = next < rows.size() ? rows.get(next) : null;
       if (staged != null && (nextCut == cuts.size() || staged.line() < cuts.get(nextCut).line())) {
-        time = Math.max(time, staged.time());
+        rejected = staged.kind() == StagedRow.Kind.KEEP;
+if (rejected) { next++; continue; }
+time = Math.max(time, staged.time());
         said.add(
             new Observation(
                 new Stamp(time, 0, staged.line()), staged.kind().observed(), staged.cells(), true));
@@ -92,14 +97,16 @@ final class LogRevision implements Heads.Reviser {
               && staged.kind() == StagedRow.Kind.PUT
               && staged.time() <= cut.time()
               && shape.setsAll(staged.cells());
-      if (row != null && !renewed && !shape.spares(cut, row)) {
-        time = Math.max(time, cut.time());
-        said.add(
-            new Observation(new Stamp(time, 0, cut.line()), Observation.Kind.DELETE, row, false));
-        row = null;
-      }
-    }
-    return said;
+      // A row that was sent and rejected is not gone from the source.
+if (row == null || renewed || shape.spares(cut, row) || (rejected && cut.spared().isPresent())) { continue; }
+time = Math.max(time, cut.time());
+Stamp stamp = new Stamp(time, 0, cut.line());
+Optional<Integer> mark = cut.spared().flatMap(Cut.Spared::mark);
+Observation gone = mark.isPresent() ? new Observation(stamp, Observation.Kind.PUT, shape.marked(row, mark.get(), cut.time()), false) : new Observation(stamp, Observation.Kind.DELETE, row, false);
+said.add(gone);
+row = gone.applyTo(row, shape);
+}
+return said;
   }
 
   private static Head head(Keyed key, byte @Nullable [] row, long time) {

@@ -9,6 +9,11 @@ import java.util.Optional;
  */
 public record Cut(long line, long time, Optional<Spared> spared) {
 
-  /** The rows that stay: those with this canonical value in a field. */
-  public record Spared(int field, String value) {}
+  /**
+   * The rows that stay: those with this canonical value in a field.
+   *
+   * @param mark a field. If there is one, the other rows stay too, and it gets the cut's time
+   *     unless it has a value
+   */
+  public record Spared(int field, String value, Optional<Integer> mark) {}
 }

@@ -37,7 +37,7 @@ final class ColumnSection {
     }
     Section section = new Section(setting, KEYS, List.of());
     ColumnType type = section.require("type").as(ColumnType::parse);
-    return read(name, setting, type, section.texts("from"), true, zone);
+    return read(name, setting, type, section.texts("from"), true, true, zone);
   }
 
   /** Reads the settings for a source's field. All are optional, and spaces stay. */
@@ -50,6 +50,7 @@ final class ColumnSection {
         type.map(text -> text.as(ColumnType::parse)).orElse(field.type()),
         List.of(field.name()),
         false,
+        field.tracked(),
         zone);
   }
 
@@ -59,6 +60,7 @@ final class ColumnSection {
       ColumnType type,
       List<String> from,
       boolean strip,
+      boolean track,
       ZoneId zone) {
     Section section = new Section(setting, KEYS, List.of());
     Column column =
@@ -68,7 +70,7 @@ final class ColumnSection {
             from,
             section.text("format"),
             section.flag("optional", false),
-            section.flag("track", true),
+            section.flag("track", track),
             section.find("was").map(was -> was.as(NameRules::column)),
             new Column.Cleaning(
                 section.flag("strip", strip),

@@ -2,9 +2,12 @@ package dev.sluice.schemas.project;
 
 import static java.util.stream.Collectors.toMap;
 
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * A table or stream as its source describes it, before the project's settings apply.
@@ -16,7 +19,22 @@ import java.util.Map;
 public record Discovery(
     String source, String origin, String name, List<Field> fields, List<String> key) {
 
-  public record Field(String name, ColumnType type) {}
+  /** A change of a field that is not tracked opens no version. */
+  public record Field(String name, ColumnType type, boolean tracked) {
+    public Field(String name, ColumnType type) {
+      this(name, type, true);
+    }
+  }
+
+  /** Returns the names that no column can have. */
+  public static Set<String> reservedColumns() {
+    return NameRules.TAKEN_COLUMNS;
+  }
+
+  /** Returns its dataset under exactly its name, where there is no project to add settings. */
+  public Dataset dataset() {
+    return SourceDatasetSection.read(name, this, Optional.empty(), ZoneOffset.UTC);
+  }
 
   /** Tells whether both describe one table of one source. */
   public boolean sameTable(Discovery other) {
@@ -35,7 +53,10 @@ public record Discovery(
     List<Field> kept = new ArrayList<>();
     for (Field field : fields) {
       ColumnType former = before.getOrDefault(field.name, field.type);
-      kept.add(Widening.keepsValues(field.type, former) ? new Field(field.name, former) : field);
+      kept.add(
+          Widening.keepsValues(field.type, former)
+              ? new Field(field.name, former, field.tracked)
+              : field);
     }
     return new Discovery(source, origin, name, List.copyOf(kept), key);
   }

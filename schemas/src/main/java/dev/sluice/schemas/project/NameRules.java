@@ -12,7 +12,7 @@ final class NameRules {
   private static final int MAX_BYTES = 63;
   private static final List<String> DERIVED_SUFFIXES =
       List.of("_history", "_as_of", "_snapshot", "_pkey");
-  private static final Set<String> TAKEN_COLUMNS =
+  static final Set<String> TAKEN_COLUMNS =
       Set.of(
           "_valid_from",
           "_valid_to",

@@ -38,7 +38,11 @@ final class SourceSection {
               section.find("password").map(Setting::text),
               section.texts("tables"));
       case "singer" ->
-          new SourceSettings.Singer(name, prefix, section.texts(kind), section.text("schedule"));
+          new SourceSettings.Singer(
+              name,
+              prefix,
+              section.texts(kind),
+              section.find("schedule").map(SourceSection::schedule));
       default -> new SourceSettings.DebeziumTopics(name, prefix, topics(value));
     };
   }
@@ -49,5 +53,10 @@ final class SourceSection {
     } catch (PatternSyntaxException e) {
       throw setting.invalid("it is no regular expression: " + e.getDescription());
     }
+  }
+
+  private static String schedule(Setting setting) {
+    var unused = setting.as(Schedule::new);
+    return setting.text();
   }
 }

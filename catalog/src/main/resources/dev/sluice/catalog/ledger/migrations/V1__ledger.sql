@@ -43,6 +43,28 @@ CREATE TABLE discoveries (
   discovery jsonb NOT NULL
 );
 
+-- Which table, columns and views hold the fields of each Singer stream.
+CREATE TABLE singer_streams (
+  source text,
+  stream text,
+  dataset text NOT NULL REFERENCES datasets ON DELETE CASCADE,
+  relation jsonb NOT NULL,
+  PRIMARY KEY (source, stream)
+);
+
+CREATE TABLE singer_runs (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  source text NOT NULL,
+  status text NOT NULL CHECK (status IN ('requested', 'running', 'succeeded', 'failed', 'interrupted')),
+  started_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+  ended_at timestamptz,
+  exit_code integer,
+  records bigint,
+  problem text,
+  -- The end of what the tap wrote there.
+  stderr text
+);
+
 -- The settings of a snapshot table or a partitioned table, and which periods it holds.
 CREATE TABLE cadences (
   dataset text PRIMARY KEY REFERENCES datasets ON DELETE CASCADE,

@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 
 /** Writes each stream that has rows to a CSV file. */
 public final class CsvTarget {
@@ -32,13 +31,7 @@ public final class CsvTarget {
   private final Map<String, CsvFile> files = new HashMap<>();
 
   public CsvTarget(Config config, LocalDateTime start) {
-    folder =
-        Path.of(
-            config
-                .text("destination_path")
-                .orElse("")
-                .replaceFirst(
-                    "^~(?=/|$)", Matcher.quoteReplacement(System.getProperty("user.home"))));
+    folder = Path.of(Config.expandHome(config.text("destination_path").orElse("")));
     style = CsvStyle.read(config);
     started = DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss").format(start);
     config.accept("disable_collection");

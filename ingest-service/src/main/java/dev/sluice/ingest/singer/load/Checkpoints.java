@@ -1,24 +1,25 @@
 package dev.sluice.ingest.singer.load;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import dev.sluice.schemas.batch.Counts;
-import dev.sluice.ingest.publish.Courier;
-import dev.sluice.schemas.project.Dataset;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.catalog.ledger.Datasets;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.HashMap;
-import dev.sluice.schemas.codec.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.sluice.ingest.publish.Courier;
 import dev.sluice.ingest.publish.Outlet;
 import dev.sluice.ingest.publish.Part;
-import java.util.TreeMap;
+import dev.sluice.schemas.batch.Counts;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.project.Dataset;
+import java.time.Duration;
 import java.time.ZoneId;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Decides where spans end, and reports each state once Postgres holds all that came before it. */
 final class Checkpoints implements AutoCloseable {
@@ -60,7 +61,9 @@ final class Checkpoints implements AutoCloseable {
     }
     Datasets ledger = new Datasets(courier.session());
     // An open span would fall silent while a large table's state is rebuilt.
-    if (datasets.stream().flatMap(dataset -> ledger.find(dataset.name()).stream()).anyMatch(entry -> !entry.restored() && entry.lastBatch() > 0)) {
+    if (datasets.stream()
+        .flatMap(dataset -> ledger.find(dataset.name()).stream())
+        .anyMatch(entry -> !entry.restored() && entry.lastBatch() > 0)) {
       end();
     }
     outlet.admit(datasets);
@@ -73,7 +76,12 @@ final class Checkpoints implements AutoCloseable {
 
   Versions versions(Dataset dataset, boolean created) {
     return versions.computeIfAbsent(
-        dataset.name(), name -> new Versions(created ? Versions.Stored.EMPTY : start.versions().getOrDefault(name, Versions.Stored.UNKNOWN)));
+        dataset.name(),
+        name ->
+            new Versions(
+                created
+                    ? Versions.Stored.EMPTY
+                    : start.versions().getOrDefault(name, Versions.Stored.UNKNOWN)));
   }
 
   /** Returns a dataset's part of the open span. */
@@ -117,16 +125,20 @@ final class Checkpoints implements AutoCloseable {
       }
       return;
     }
-    boolean due = changed && (idle || rows >= rules.batchRows() || System.nanoTime() - openedAt > SPAN_NANOS);
+    boolean due =
+        changed && (idle || rows >= rules.batchRows() || System.nanoTime() - openedAt > SPAN_NANOS);
     if (outlet.hasRoom() && due && mayEnd()) {
       end();
     }
     report();
   }
 
-  /** Tells whether the open span is neither in the middle of a new version, nor ahead of its state. */
+  /**
+   * Tells whether the open span is neither in the middle of a new version, nor ahead of its state.
+   */
   boolean mayEnd() {
-    return !(uncovered && (rules.keepsState() || state.isPresent())) && versions.values().stream().noneMatch(Versions::isReplacing);
+    return !(uncovered && (rules.keepsState() || state.isPresent()))
+        && versions.values().stream().noneMatch(Versions::isReplacing);
   }
 
   void end() {
@@ -138,7 +150,10 @@ final class Checkpoints implements AutoCloseable {
       }
       Map<String, Versions.Stored> stored = new TreeMap<>(start.versions());
       versions.forEach((dataset, known) -> stored.put(dataset, known.stored()));
-      outlet.end(Json.write(new Position(rules.keepsState() ? state.or(start::state) : Optional.empty(), stored)));
+      outlet.end(
+          Json.write(
+              new Position(
+                  rules.keepsState() ? state.or(start::state) : Optional.empty(), stored)));
     }
     newState = false;
     changed = false;

@@ -1,26 +1,26 @@
 package dev.sluice.ingest.singer.load;
 
-import java.util.function.Consumer;
-import dev.sluice.schemas.batch.Counts;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.ingest.publish.Courier;
-import dev.sluice.schemas.project.Dataset;
+import dev.sluice.ingest.singer.protocol.Message;
+import dev.sluice.ingest.singer.protocol.MessageReader;
+import dev.sluice.ingest.singer.protocol.SingerJson;
+import dev.sluice.ingest.singer.table.RecordCells;
+import dev.sluice.ingest.singer.table.Stamps;
 import dev.sluice.ingest.source.Declarer;
-import java.time.Duration;
+import dev.sluice.schemas.batch.Counts;
+import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.row.type.Excerpt;
 import java.io.InputStream;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.ingest.singer.protocol.Message;
-import dev.sluice.ingest.singer.protocol.MessageReader;
 import java.util.Optional;
-import dev.sluice.ingest.singer.table.RecordCells;
 import java.util.Set;
-import dev.sluice.ingest.singer.protocol.SingerJson;
-import dev.sluice.ingest.singer.table.Stamps;
-import java.time.ZoneId;
+import java.util.function.Consumer;
 
 /** Takes one run of a tap into Postgres. Closing it gives up what has not been committed. */
 public final class Load implements AutoCloseable {
@@ -45,15 +45,27 @@ public final class Load implements AutoCloseable {
    * @param source names the datasets' source, and the stream of spans
    * @param echo takes each state once Postgres holds all that came before it
    */
-  public Load(Courier courier, Declarer declarer, String source, ZoneId zone, LoadRules rules, Consumer<String> echo, Consumer<String> notes) {
+  public Load(
+      Courier courier,
+      Declarer declarer,
+      String source,
+      ZoneId zone,
+      LoadRules rules,
+      Consumer<String> echo,
+      Consumer<String> notes) {
     this.rules = rules;
     this.notes = notes;
     checkpoints = new Checkpoints(courier, source, zone, rules, echo);
-    setup = new TableSetup(courier.session(), source, rules.style().flavor(), declarer, checkpoints, notes);
+    setup =
+        new TableSetup(
+            courier.session(), source, rules.style().flavor(), declarer, checkpoints, notes);
     stamps = new Stamps(rules.style().flavor());
   }
 
-  /** Takes over from earlier runs, given some of their datasets, and returns the state that they left. */
+  /**
+   * Takes over from earlier runs, given some of their datasets, and returns the state that they
+   * left.
+   */
   public Optional<String> resume(List<Dataset> datasets) {
     if (!datasets.isEmpty()) {
       checkpoints.admit(datasets);
@@ -67,7 +79,8 @@ public final class Load implements AutoCloseable {
    * @param meanwhile is run several times a second, and may throw to stop the reading
    */
   public void read(String name, InputStream in, Runnable meanwhile) {
-    try (MessageReader messages = new MessageReader(name, new PatientInput(in, idle -> tick(idle, meanwhile)), notes)) {
+    try (MessageReader messages =
+        new MessageReader(name, new PatientInput(in, idle -> tick(idle, meanwhile)), notes)) {
       for (Optional<Message> next = messages.next(); next.isPresent(); next = messages.next()) {
         take(next.get(), messages);
         if (records % 1024 == 1) {
@@ -92,7 +105,9 @@ public final class Load implements AutoCloseable {
       if (succeeded || !(syncing || (withRows && rowsAfterState))) {
         stream.activateAnnounced();
       } else {
-        notes.accept(stream.stream + ": no rows are deleted, since the tap seems to have stopped in the middle of a version");
+        notes.accept(
+            stream.stream
+                + ": no rows are deleted, since the tap seems to have stopped in the middle of a version");
       }
     }
     checkpoints.end();
@@ -106,6 +121,11 @@ public final class Load implements AutoCloseable {
     }
     checkpoints.close();
     return settle();
+  }
+
+  /** Has to be called every few seconds between the end of the input and {@link #finish}. */
+  public void keepAlive(Runnable meanwhile) {
+    tick(false, meanwhile);
   }
 
   public long records() {
@@ -141,7 +161,8 @@ public final class Load implements AutoCloseable {
       }
     } else if (message instanceof Message.State state) {
       state(state.json());
-    } else if (message instanceof Message.ActivateVersion activation && rules.activation() != LoadRules.Activation.IGNORED) {
+    } else if (message instanceof Message.ActivateVersion activation
+        && rules.activation() != LoadRules.Activation.IGNORED) {
       activate(stream(activation.stream()), activation.version());
     }
   }
@@ -156,7 +177,8 @@ public final class Load implements AutoCloseable {
     }
     Optional<String> fault = record.get().fault(rules.validate());
     if (fault.isPresent() && ++invalid > rules.toleratedRecords()) {
-      throw messages.refusal("a record of the stream " + Excerpt.of(row.stream()) + " " + fault.get());
+      throw messages.refusal(
+          "a record of the stream " + Excerpt.of(row.stream()) + " " + fault.get());
     }
     stream.write(row, record.get(), messages.line());
     records++;
@@ -170,14 +192,21 @@ public final class Load implements AutoCloseable {
       declare();
     }
     if (!stream.offer(version)) {
-      notes.accept("%s: the version %d is not activated, since the table has a later one".formatted(stream.stream, version));
+      notes.accept(
+          "%s: the version %d is not activated, since the table has a later one"
+              .formatted(stream.stream, version));
     }
   }
 
   private void state(String json) {
-    JsonNode current = json.contains("currently_syncing") ? SingerJson.tree(json).path("currently_syncing") : SingerJson.object();
+    JsonNode current =
+        json.contains("currently_syncing")
+            ? SingerJson.tree(json).path("currently_syncing")
+            : SingerJson.object();
     if (syncing && current.isNull()) {
-      streams.values().stream().filter(stream -> stream.awaitsActivation(true)).forEach(StreamLoad::activateAnnounced);
+      streams.values().stream()
+          .filter(stream -> stream.awaitsActivation(true))
+          .forEach(StreamLoad::activateAnnounced);
     }
     syncing = current.isTextual();
     rowsAfterState = false;

@@ -23,7 +23,15 @@ public record LoadRules(
     boolean keepsState) {
   /** For the sources of a project. */
   public static final LoadRules SOURCE =
-      new LoadRules(TableStyle.SLUICE, true, true, Activation.DELETES, false, Long.MAX_VALUE, Integer.MAX_VALUE, true);
+      new LoadRules(
+          TableStyle.SLUICE,
+          true,
+          true,
+          Activation.DELETES,
+          false,
+          Long.MAX_VALUE,
+          Integer.MAX_VALUE,
+          true);
 
   /** What ACTIVATE_VERSION does to the rows of other versions. */
   public enum Activation {

@@ -1,13 +1,14 @@
 package dev.sluice.ingest.singer.load;
 
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.Arrays;
-import java.util.concurrent.BlockingQueue;
-import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Input that another thread fetches, so that its reader can do other work while none comes. */
 final class PatientInput extends InputStream {

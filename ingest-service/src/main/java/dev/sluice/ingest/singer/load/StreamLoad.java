@@ -1,33 +1,35 @@
 package dev.sluice.ingest.singer.load;
 
-import java.util.ArrayList;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.ingest.publish.Part;
+import dev.sluice.ingest.singer.protocol.Message;
+import dev.sluice.ingest.singer.protocol.UniqueNames;
 import dev.sluice.ingest.singer.table.CellWriter;
-import dev.sluice.schemas.project.Column;
-import dev.sluice.schemas.error.ConfigurationException;
-import dev.sluice.schemas.project.Dataset;
 import dev.sluice.ingest.singer.table.Design;
 import dev.sluice.ingest.singer.table.Designer;
-import dev.sluice.schemas.row.Heading;
+import dev.sluice.ingest.singer.table.RecordCells;
+import dev.sluice.ingest.singer.table.Relation;
+import dev.sluice.ingest.singer.table.Stamp;
+import dev.sluice.ingest.singer.table.Stamps;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.error.RejectCode;
+import dev.sluice.schemas.project.Column;
+import dev.sluice.schemas.project.ColumnType.Kind;
+import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Instruction;
+import dev.sluice.schemas.row.Heading;
+import dev.sluice.schemas.row.RawRowWriter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.ingest.singer.protocol.Message;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.sluice.ingest.publish.Part;
-import dev.sluice.schemas.row.RawRowWriter;
-import dev.sluice.ingest.singer.table.RecordCells;
-import dev.sluice.schemas.error.RejectCode;
-import dev.sluice.ingest.singer.table.Relation;
-import org.apache.kafka.connect.data.Schema;
 import java.util.Set;
-import dev.sluice.ingest.singer.table.Stamp;
-import dev.sluice.ingest.singer.table.Stamps;
 import java.util.TreeSet;
-import dev.sluice.ingest.singer.protocol.UniqueNames;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** One stream within a run: its table, its rows and its versions. */
 final class StreamLoad {
@@ -68,7 +70,8 @@ final class StreamLoad {
   }
 
   Optional<Design> design(Relation before, UniqueNames tableNames) {
-    return Optional.ofNullable(schema).map(known -> Designer.design(rules.style(), before, known, tableNames, demands));
+    return Optional.ofNullable(schema)
+        .map(known -> Designer.design(rules.style(), before, known, tableNames, demands));
   }
 
   boolean hasTable() {
@@ -83,11 +86,24 @@ final class StreamLoad {
       announced.ifPresent(versions::activate); // It came while there were no rows to retire.
     }
     dataset = declared;
-    cells = design.map(known -> new RecordCells(known, declared, rules.style().flavor(), writer)).orElse(null);
+    cells =
+        design
+            .map(known -> new RecordCells(known, declared, rules.style().flavor(), writer))
+            .orElse(null);
     versionColumn =
-        declared.columns().stream().filter(column -> column.from().contains(Stamp.TABLE_VERSION.column())).map(Column::name).findFirst();
-    if (versionColumn.isEmpty() && design.isPresent() && demands.containsKey(Stamp.TABLE_VERSION.path())) {
-      throw new ConfigurationException("Cannot exclude " + Stamp.TABLE_VERSION.column() + " from " + declared.name() + ": it tells which rows are gone");
+        declared.columns().stream()
+            .filter(column -> column.from().contains(Stamp.TABLE_VERSION.column()))
+            .map(Column::name)
+            .findFirst();
+    if (versionColumn.isEmpty()
+        && design.isPresent()
+        && demands.containsKey(Stamp.TABLE_VERSION.path())) {
+      throw new ConfigurationException(
+          "Cannot exclude "
+              + Stamp.TABLE_VERSION.column()
+              + " from "
+              + declared.name()
+              + ": it tells which rows are gone");
     }
   }
 
@@ -104,8 +120,7 @@ final class StreamLoad {
     if (cells.demands().isEmpty()) {
       return Optional.of(cells);
     }
-    cells.demands().forEach((path, kind) -> demands.put(path, path.equals(Stamp.DELETED_AT.path()) && kind == Kind.JSONB ? Stamp.DELETED_AT.kind(rules.style().flavor()) : kind));
-    return Optional.empty();
+    demands.putAll(cells.demands());return Optional.empty();
   }
 
   /** Writes the record that has been taken. */
@@ -121,11 +136,17 @@ final class StreamLoad {
       checkpoints.beforeKeylessRow();
     }
     lastTime = stamps.date(row, version);
-    Instruction instruction = !keyed ? Instruction.INSERT : rules.hardDelete() && record.isDeletion() ? Instruction.DELETE : Instruction.MUTATE;
+    Instruction instruction =
+        !keyed
+            ? Instruction.INSERT
+            : rules.hardDelete() && record.isDeletion() ? Instruction.DELETE : Instruction.MUTATE;
     Part part = checkpoints.part(table);
     RawRowWriter out = part.begin(new Heading(instruction, lastTime, "line", line));
     if (versions.isReplaced(version)) {
-      record.reject(out, RejectCode.RULE, "The record has the version " + version.getAsLong() + ", and a later one is active");
+      record.reject(
+          out,
+          RejectCode.RULE,
+          "The record has the version " + version.getAsLong() + ", and a later one is active");
       return;
     }
     versions.write(version);
@@ -156,7 +177,9 @@ final class StreamLoad {
 
   /** Tells whether a version is announced that has not taken effect, and has rows or none. */
   boolean awaitsActivation(boolean withRows) {
-    return dataset != null && versions.announced().isPresent() && !versions.isStale(versions.announced().getAsLong())
+    return dataset != null
+        && versions.announced().isPresent()
+        && !versions.isStale(versions.announced().getAsLong())
         && versions.sentRowsOf(versions.announced().getAsLong()) == withRows;
   }
 
@@ -200,6 +223,8 @@ final class StreamLoad {
   }
 
   private OptionalLong version(Message.Row row) {
-    return rules.activation() == LoadRules.Activation.IGNORED ? OptionalLong.empty() : versions.of(row.version());
+    return rules.activation() == LoadRules.Activation.IGNORED
+        ? OptionalLong.empty()
+        : versions.of(row.version());
   }
 }

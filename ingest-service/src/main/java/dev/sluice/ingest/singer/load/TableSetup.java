@@ -1,22 +1,22 @@
 package dev.sluice.ingest.singer.load;
 
-import java.util.ArrayList;
-import dev.sluice.ingest.singer.table.ChildViews;
-import java.util.Collection;
-import dev.sluice.schemas.error.ConfigurationException;
-import java.util.function.Consumer;
-import dev.sluice.schemas.project.Dataset;
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
-import dev.sluice.ingest.source.Declarer;
+import dev.sluice.ingest.singer.table.ChildViews;
 import dev.sluice.ingest.singer.table.Design;
+import dev.sluice.ingest.singer.table.Flavor;
+import dev.sluice.ingest.singer.table.Relation;
+import dev.sluice.ingest.singer.table.StreamTables;
+import dev.sluice.ingest.source.Declarer;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Discovery;
 import dev.sluice.schemas.row.type.Excerpt;
-import dev.sluice.ingest.singer.table.Flavor;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import dev.sluice.ingest.singer.table.Relation;
-import dev.sluice.catalog.Session;
-import dev.sluice.ingest.singer.table.StreamTables;
+import java.util.function.Consumer;
 
 /** Has the tables of streams declared, between the spans that use them. */
 final class TableSetup {
@@ -28,9 +28,16 @@ final class TableSetup {
   private final StreamTables tables;
   private final Consumer<String> notes;
 
-  private record Step(StreamLoad stream, Optional<Design> design, Discovery discovery, boolean created) {}
+  private record Step(
+      StreamLoad stream, Optional<Design> design, Discovery discovery, boolean created) {}
 
-  TableSetup(Session session, String source, Flavor flavor, Declarer declarer, Checkpoints checkpoints, Consumer<String> notes) {
+  TableSetup(
+      Session session,
+      String source,
+      Flavor flavor,
+      Declarer declarer,
+      Checkpoints checkpoints,
+      Consumer<String> notes) {
     this.session = session;
     this.source = source;
     this.flavor = flavor;
@@ -47,10 +54,14 @@ final class TableSetup {
   /** Declares streams that have a schema, or a table from an earlier run. */
   void declare(Collection<StreamLoad> streams) {
     List<Step> steps = streams.stream().map(this::plan).toList();
-    if (steps.stream().anyMatch(this::changesTableInUse)) {
+    if (steps.stream().anyMatch(this::changesTable)) {
       checkpoints.end();
       checkpoints.settle();
     }
+    // First, so that no crash leaves a column wider than its record says.
+    steps.forEach(
+        step ->
+            step.design.ifPresent(design -> tables.update(step.stream.stream, design.relation())));
     List<Dataset> datasets = declarer.declare(steps.stream().map(Step::discovery).toList());
     for (int i = 0; i < steps.size(); i++) {
       Step step = steps.get(i);
@@ -65,35 +76,51 @@ final class TableSetup {
     }
   }
 
-  private boolean changesTableInUse(Step step) {
-    return step.stream.hasTable() && !tables.discovery(step.stream.stream).equals(Optional.of(step.discovery));
+  private boolean changesTable(Step step) {
+    return !step.created
+        && !tables.discovery(step.stream.stream).equals(Optional.of(step.discovery));
   }
 
   private Step plan(StreamLoad stream) {
     boolean created = !exists(stream.stream);
-    Relation before = tables.find(stream.stream).orElseGet(() -> tables.create(stream.stream, flavor));
+    Relation before =
+        tables.find(stream.stream).orElseGet(() -> tables.create(stream.stream, flavor));
     if (created && flavor != Flavor.SLUICE && !before.name().equals(flavor.table(stream.stream))) {
-      notes.accept("%s: its table is %s, since its own name is taken or too long".formatted(stream.stream, before.name()));
+      notes.accept(
+          "%s: its table is %s, since its own name is taken or too long"
+              .formatted(stream.stream, before.name()));
     }
     Optional<Design> design = stream.design(before, tables.names());
     if (flavor != Flavor.SLUICE) {
       design.ifPresent(this::requireFreeNames);
     }
-    Discovery discovery = design.map(known -> known.discovery(source)).or(() -> tables.discovery(stream.stream)).orElseThrow();
+    Discovery discovery =
+        design
+            .map(known -> known.discovery(source))
+            .or(() -> tables.discovery(stream.stream))
+            .orElseThrow();
     return new Step(stream, design, discovery, created);
   }
 
   private void requireFreeNames(Design design) {
     String table = design.relation().name();
     List<String> taken = new ArrayList<>(new ChildViews(session, design, notes).obstacles());
-    if (new Datasets(session).find(table).flatMap(entry -> entry.definition().source()).filter(source::equals).isEmpty()
+    if (new Datasets(session)
+            .find(table)
+            .flatMap(entry -> entry.definition().source())
+            .filter(source::equals)
+            .isEmpty()
         && session.holds("SELECT to_regclass(?) IS NOT NULL", session.names().table(table))) {
       taken.add(0, table);
     }
     if (!taken.isEmpty()) {
       throw new ConfigurationException(
           "Cannot load the stream %s: the schema %s has %s, which this target did not make and leaves alone. To move over, name another schema in the config, or put the old tables aside (CREATE SCHEMA old; ALTER TABLE %s SET SCHEMA old). Then run the tap once without its state"
-              .formatted(Excerpt.of(design.schema().stream()), session.names().project(), String.join(", ", taken), session.names().table(taken.get(0))));
+              .formatted(
+                  Excerpt.of(design.schema().stream()),
+                  session.names().project(),
+                  String.join(", ", taken),
+                  session.names().table(taken.get(0))));
     }
   }
 }

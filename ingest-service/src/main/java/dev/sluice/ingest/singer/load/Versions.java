@@ -69,7 +69,14 @@ final class Versions {
 
   /** Tells whether rows have been sent that should appear together with the end of the others. */
   boolean isReplacing() {
-    return sentNewest && mixed && (announced.equals(newest) || (active.isPresent() && !active.equals(newest)));
+    return sentNewest
+        && mixed
+        && (announced.equals(newest) || (active.isPresent() && !active.equals(newest)));
+  }
+
+  /** Tells whether a row of this version would be the first to replace others. */
+  boolean startsReplacing(OptionalLong version) {
+    return !sentNewest && version.isPresent() && hasOthersThan(version.getAsLong());
   }
 
   boolean sentRowsOf(long version) {
@@ -78,7 +85,10 @@ final class Versions {
 
   /** Takes a message, and tells whether its version is to take effect now. */
   boolean offer(long version) {
-    boolean now = sentRowsOf(version) || announced.equals(OptionalLong.of(version)) || !hasOthersThan(version);
+    boolean now =
+        sentRowsOf(version)
+            || announced.equals(OptionalLong.of(version))
+            || !hasOthersThan(version);
     announced = OptionalLong.of(version);
     return now;
   }

@@ -10,12 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** A Singer program's config file. It knows which keys nobody has asked for. */
 public final class Config {
   private final String name;
   private final ObjectNode values;
   private final Set<String> asked = new HashSet<>();
+  private final Set<String> ignored = new TreeSet<>();
 
   public Config(String name, ObjectNode values) {
     this.name = name;
@@ -61,17 +64,32 @@ public final class Config {
     return (int) Math.min(Long.parseLong(text), Integer.MAX_VALUE);
   }
 
+  /** Reads a leading ~ in a path as a shell would. */
+  public static String expandHome(String path) {
+    return path.equals("~") || path.startsWith("~/")
+        ? System.getProperty("user.home") + path.substring(1)
+        : path;
+  }
+
   /** Takes keys whose purpose is met whatever their value. */
   public void accept(String... keys) {
     asked.addAll(List.of(keys));
   }
 
+  /** Has a key reported, whose value asks for what Sluice does not do. */
+  public void ignore(String key) {
+    ignored.add(key);
+  }
+
   /** Names the keys that have had no effect, if there are any. */
   public Optional<String> unused() {
     List<String> unused =
-        values.properties().stream()
-            .filter(entry -> !entry.getValue().isNull() && !asked.contains(entry.getKey()))
-            .map(Map.Entry::getKey)
+        Stream.concat(
+                values
+                    .propertyStream()
+                    .filter(entry -> !entry.getValue().isNull() && !asked.contains(entry.getKey()))
+                    .map(Map.Entry::getKey),
+                ignored.stream())
             .toList();
     return unused.isEmpty()
         ? Optional.empty()

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.StringJoiner;
 
 /**
  * The members of one JSON object, one level deep, in buffers that the next object uses again. A
@@ -88,16 +87,11 @@ public final class Members {
     return offsets[member + 1];
   }
 
-  /** Spells the object again. */
-  public String json() {
-    StringJoiner json = new StringJoiner(", ", "{", "}");
-    for (int i = 0; i < size; i++) {
-      json.add(
-          TextNode.valueOf(names[i])
-              + ": "
-              + (tokens[i] == JsonToken.VALUE_STRING ? TextNode.valueOf(text(i)) : text(i)));
-    }
-    return json.toString();
+  /** Spells a member's value again. */
+  public String json(int member) {
+    return tokens[member] == JsonToken.VALUE_STRING
+        ? TextNode.valueOf(text(member)).toString()
+        : text(member);
   }
 
   private void add(String name, JsonToken token, char[] text, int from, int length) {

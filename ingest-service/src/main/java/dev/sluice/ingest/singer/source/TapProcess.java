@@ -1,45 +1,61 @@
 package dev.sluice.ingest.singer.source;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.error.ConfigurationException;
-import java.time.Duration;
-import java.nio.file.Files;
+import dev.sluice.schemas.error.UnreachableException;
+import dev.sluice.schemas.project.SourceSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.sluice.schemas.project.SourceSettings;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.sluice.schemas.error.UnreachableException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A running tap. Closing it ends the tap and its children, if they still run. */
+/** One run of a tap. Closing it ends the tap and its children, if they still run. */
 final class TapProcess implements AutoCloseable {
   private static final int TAIL_BYTES = 4096;
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(3);
   private static final Pattern LOGIN = Pattern.compile("(://[^\\s:/@]*:)\\S+@");
   private static final Pattern SECRET =
-      Pattern.compile("(?i)((?:password|secret|token|api_?key|authorization)\\w{0,20}[\"']?\\s{0,3}[:=]\\s{0,3})(?:\"[^\"]*\"|'[^']*'|(?:Bearer |Basic )?[^\\s&,]+)");
+      Pattern.compile(
+          "(?i)((?:password|secret|token|api_?key|authorization)\\w{0,20}[\"']?\\s{0,3}[:=]\\s{0,3})(?:\"[^\"]*\"|'[^']*'|(?:Bearer |Basic )?[^\\s&,]+)");
 
-  private final Process process;
-  private final Optional<Path> stateFile;
-  private final Thread listener;
+  private final SourceSettings.Singer source;
+  private final Path directory;
+  private final Thread listener = new Thread(this::listen, "sluice-tap-stderr");
   private final ByteWriter tail = new ByteWriter();
   private boolean tailIsCut;
+  private @Nullable Process process;
+  private Optional<Path> stateFile = Optional.empty();
+
+  TapProcess(SourceSettings.Singer source, Path directory) {
+    this.source = source;
+    this.directory = directory;
+  }
 
   /** A {@code --state} in the command holds until there is a stored state to take its place. */
-  TapProcess(SourceSettings.Singer source, Path directory, Optional<String> state) {
+  void start(Optional<String> state) {
     List<String> command = new ArrayList<>(source.command());
     try {
       // Only its owner can read a temporary file.
-      stateFile = state.isEmpty() ? Optional.empty() : Optional.of(Files.writeString(Files.createTempFile("sluice-state-", ".json"), state.get()));
+      stateFile =
+          state.isEmpty()
+              ? Optional.empty()
+              : Optional.of(
+                  Files.writeString(Files.createTempFile("sluice-state-", ".json"), state.get()));
     } catch (IOException e) {
-      throw new ConfigurationException("Cannot write the state of " + source.name() + " to a temporary file: " + e, e);
+      throw new ConfigurationException(
+          "Cannot write the state of " + source.name() + " to a temporary file: " + e, e);
     }
     stateFile.ifPresent(
         file -> {
@@ -54,25 +70,26 @@ final class TapProcess implements AutoCloseable {
       process = new ProcessBuilder(command).directory(directory.toFile()).start();
       process.getOutputStream().close();
     } catch (IOException e) {
-      removeStateFile();
       throw new ConfigurationException(
           "Cannot start %s, the tap of the source %s: %s. Put it on the PATH, or give its path under 'singer'"
-              .formatted(command.get(0), source.name(), (e.getCause() == null ? e : e.getCause()).getMessage()),
+              .formatted(
+                  command.get(0),
+                  source.name(),
+                  (e.getCause() == null ? e : e.getCause()).getMessage()),
           e);
     }
-    listener = new Thread(this::listen, "sluice-tap-stderr");
     listener.setDaemon(true);
     listener.start();
   }
 
   InputStream output() {
-    return process.getInputStream();
+    return requireNonNull(process).getInputStream();
   }
 
   /** Returns its exit code, if it ends within a moment. */
   OptionalInt exitCode(Duration patience) {
     try {
-      if (!process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (process == null || !process.waitFor(patience.toMillis(), TimeUnit.MILLISECONDS)) {
         return OptionalInt.empty();
       }
       listener.join(patience.toMillis() + 1);
@@ -93,19 +110,22 @@ final class TapProcess implements AutoCloseable {
 
   @Override
   public void close() {
-    List<ProcessHandle> family = Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+    List<ProcessHandle> family =
+        process == null
+            ? List.of()
+            : Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
     try {
       family.forEach(ProcessHandle::destroy);
       exitCode(TIME_TO_STOP);
     } finally {
       family.forEach(ProcessHandle::destroyForcibly);
-      removeStateFile();
+      stateFile.ifPresent(file -> file.toFile().delete());
     }
   }
 
   private void listen() {
     byte[] block = new byte[TAIL_BYTES];
-    try (InputStream in = process.getErrorStream()) {
+    try (InputStream in = requireNonNull(process).getErrorStream()) {
       for (int count = in.read(block); count >= 0; count = in.read(block)) {
         keep(block, count);
       }
@@ -118,9 +138,5 @@ final class TapProcess implements AutoCloseable {
     byte[] all = tail.put(block, 0, count).drain();
     tailIsCut |= all.length > TAIL_BYTES;
     tail.put(all, Math.max(0, all.length - TAIL_BYTES), all.length);
-  }
-
-  private void removeStateFile() {
-    stateFile.ifPresent(file -> file.toFile().delete());
   }
 }

@@ -1,18 +1,18 @@
 package dev.sluice.ingest.singer.table;
 
-import java.util.ArrayList;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.sluice.ingest.singer.protocol.Members;
+import dev.sluice.schemas.project.ColumnType.Kind;
+import dev.sluice.schemas.row.RawRowWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
-import dev.sluice.ingest.singer.protocol.Members;
 import java.util.regex.Pattern;
-import dev.sluice.schemas.row.RawRowWriter;
 
 /** Writes values as cells, and counts those that Postgres cannot hold to the letter. */
 public final class CellWriter {
   private static final Pattern ESCAPED_NUL = Pattern.compile("(?<!\\\\)((?:\\\\\\\\)*+)\\\\u0000");
   private static final Pattern FINE_FRACTION = Pattern.compile("(:\\d\\d\\.\\d{6})(\\d+)");
-  private static final int LONGEST_PLAIN_TIME = "2024-01-01T00:00:00.000000+00:00".length();
 
   private long nuls;
   private long cutTimes;
@@ -21,10 +21,13 @@ public final class CellWriter {
   public List<String> notes() {
     List<String> notes = new ArrayList<>();
     if (nuls > 0) {
-      notes.add("%,d values held NUL, which Postgres cannot store; it is now U+FFFD".formatted(nuls));
+      notes.add(
+          "%,d values held NUL, which Postgres cannot store; it is now U+FFFD".formatted(nuls));
     }
     if (cutTimes > 0) {
-      notes.add("%,d times were cut to the microsecond, which is as fine as Postgres counts".formatted(cutTimes));
+      notes.add(
+          "%,d times were cut to the microsecond, which is as fine as Postgres counts"
+              .formatted(cutTimes));
     }
     return notes;
   }
@@ -50,7 +53,8 @@ public final class CellWriter {
     } else if (kind == Kind.BYTEA) {
       String digits = values.text(member).replaceFirst("^0[xX]", "");
       out.text((digits.length() % 2 == 0 ? "\\x" : "\\x0") + digits);
-    } else if ((kind == Kind.TIMESTAMPTZ || kind == Kind.TIMESTAMP || kind == Kind.TIME) && mayBeFiner(chars, from, to)) {
+    } else if ((kind == Kind.TIMESTAMPTZ || kind == Kind.TIMESTAMP || kind == Kind.TIME)
+        && mayBeFiner(chars, from, to)) {
       Matcher fraction = FINE_FRACTION.matcher(values.text(member));
       cutTimes += fraction.find() && !fraction.group(2).matches("0+") ? 1 : 0;
       out.text(toMicroseconds(values.text(member)));
@@ -60,7 +64,9 @@ public final class CellWriter {
   }
 
   static String toMicroseconds(String time) {
-    return mayBeFiner(time.toCharArray(), 0, time.length()) ? FINE_FRACTION.matcher(time).replaceFirst("$1") : time;
+    return mayBeFiner(time.toCharArray(), 0, time.length())
+        ? FINE_FRACTION.matcher(time).replaceFirst("$1")
+        : time;
   }
 
   private static boolean mayBeFiner(char[] chars, int from, int to) {

@@ -1,13 +1,15 @@
 package dev.sluice.ingest.singer.table;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.ingest.singer.protocol.UniqueNames;
-import static java.util.stream.Collectors.joining;
+import dev.sluice.schemas.project.ColumnType.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** The views that show a table's arrays as datamill's child tables. */
 public final class ChildViews {
@@ -25,10 +27,15 @@ public final class ChildViews {
 
   /** Returns those of the views' names that something else has. */
   public List<String> obstacles() {
-    return design.relation().names().skip(1)
-        .filter(name -> session.holds(
-            "SELECT obj_description(t, 'pg_class') IS NULL OR (SELECT relkind <> 'v' FROM pg_class WHERE oid = t) FROM to_regclass(?) t WHERE t IS NOT NULL",
-            session.names().table(name)))
+    return design
+        .relation()
+        .names()
+        .skip(1)
+        .filter(
+            name ->
+                session.holds(
+                    "SELECT obj_description(t, 'pg_class') IS NULL OR (SELECT relkind <> 'v' FROM pg_class WHERE oid = t) FROM to_regclass(?) t WHERE t IS NOT NULL",
+                    session.names().table(name)))
         .toList();
   }
 
@@ -36,8 +43,16 @@ public final class ChildViews {
   public void define() {
     for (Relation child : design.relation().children()) {
       String column =
-          design.relation().slots().stream().filter(slot -> slot.path().equals(child.path())).findFirst().orElseThrow().name();
-      define(child, session.names().table(design.relation().name()) + " parent", "to_jsonb(parent." + Names.quote(column) + ")", 0);
+          design.relation().slots().stream()
+              .filter(slot -> slot.path().equals(child.path()))
+              .findFirst()
+              .orElseThrow()
+              .name();
+      define(
+          child,
+          session.names().table(design.relation().name()) + " parent",
+          "to_jsonb(parent." + Names.quote(column) + ")",
+          0);
     }
   }
 
@@ -62,30 +77,44 @@ public final class ChildViews {
       values.add(
           slot.kind() == Kind.JSONB
               ? "nullif(" + inItem(level, slot.path()) + ", 'null')"
-              : (slot.kind() == Kind.TEXT ? "(%s #>> '{}')" : "nullif(%s #>> '{}', '')::%s").formatted(inItem(level, slot.path()), slot.kind().label()));
+              : (slot.kind() == Kind.TEXT ? "(%s #>> '{}')" : "nullif(%s #>> '{}', '')::%s")
+                  .formatted(inItem(level, slot.path()), slot.kind().label()));
     }
     UniqueNames unique = new UniqueNames(63, List.of());
     replace(
         view.name(),
-        "(%s) AS SELECT %s FROM %s".formatted(names.stream().map(unique::take).map(Names::quote).collect(joining(", ")), String.join(", ", values), from));
+        "(%s) AS SELECT %s FROM %s"
+            .formatted(
+                names.stream().map(unique::take).map(Names::quote).collect(joining(", ")),
+                String.join(", ", values),
+                from));
     view.children().forEach(child -> define(child, from, inItem(level, child.path()), level + 1));
   }
 
   private String inItem(int level, List<String> path) {
-    return "(level" + level + ".item" + path.stream().map(field -> " -> " + session.literal(field)).collect(joining()) + ")";
+    return "(level"
+        + level
+        + ".item"
+        + path.stream().map(field -> " -> " + session.literal(field)).collect(joining())
+        + ")";
   }
 
   private void replace(String name, String definition) {
     String view = session.names().table(name);
     try {
       session.atomically(
-          () -> session.execute("SET LOCAL lock_timeout = '10s'; CREATE OR REPLACE VIEW %s %s; COMMENT ON VIEW %1$s IS '%s'".formatted(view, definition, MARK)));
+          () ->
+              session.execute(
+                  "SET LOCAL lock_timeout = '10s'; CREATE OR REPLACE VIEW %s %s; COMMENT ON VIEW %1$s IS '%s'"
+                      .formatted(view, definition, MARK)));
     } catch (PostgresException e) {
       if (!e.state().equals("42P16")) {
         throw e;
       }
       // Dropping it would take users' grants and views along. The rows are safe in the table.
-      notes.accept("The view %s is out of date, since one of its columns has changed type. Drop it, and the next run makes it anew".formatted(name));
+      notes.accept(
+          "The view %s is out of date, since one of its columns has changed type. Drop it, and the next run makes it anew"
+              .formatted(name));
     }
   }
 }

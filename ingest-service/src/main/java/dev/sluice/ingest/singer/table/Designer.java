@@ -1,20 +1,22 @@
 package dev.sluice.ingest.singer.table;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.ingest.singer.protocol.Message;
+import dev.sluice.ingest.singer.protocol.Shape;
+import dev.sluice.ingest.singer.protocol.UniqueNames;
+import dev.sluice.schemas.project.ColumnType.Kind;
 import dev.sluice.schemas.project.Discovery;
+import java.util.Arrays;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.ingest.singer.protocol.Message;
 import java.util.Set;
-import dev.sluice.ingest.singer.protocol.Shape;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.sluice.ingest.singer.protocol.UniqueNames;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
 
 /** Fits a schema into the columns that a relation already has, and adds what is lacking. */
 public final class Designer {
@@ -33,20 +35,25 @@ public final class Designer {
   private final Set<List<String>> filled = new LinkedHashSet<>();
   private final Set<List<String>> flattened = new HashSet<>();
 
-  private Designer(TableStyle style, Relation before, UniqueNames tableNames, Map<List<String>, Kind> demands) {
+  private Designer(
+      TableStyle style, Relation before, UniqueNames tableNames, Map<List<String>, Kind> demands) {
     this.style = style;
     this.before = before;
     this.tableNames = tableNames;
     this.demands = demands;
     for (Relation.Slot slot : before.slots()) {
       slots.put(slot.path(), slot);
-      IntStream.range(0, slot.path().size()).forEach(end -> flattened.add(slot.path().subList(0, end)));
+      IntStream.range(0, slot.path().size())
+          .forEach(end -> flattened.add(slot.path().subList(0, end)));
     }
     before.children().forEach(child -> children.put(child.path(), child));
     columnNames =
         new UniqueNames(
             MAX_NAME_BYTES,
-            Stream.concat(Discovery.reservedColumns().stream(), before.slots().stream().map(Relation.Slot::name)).toList());
+            Stream.concat(
+                    Discovery.reservedColumns().stream(),
+                    before.slots().stream().map(Relation.Slot::name))
+                .toList());
   }
 
   /**
@@ -56,7 +63,11 @@ public final class Designer {
    * @param demands the columns that values have turned out to need, whatever the schema says
    */
   public static Design design(
-      TableStyle style, Relation before, Message.Schema schema, UniqueNames tableNames, Map<List<String>, Kind> demands) {
+      TableStyle style,
+      Relation before,
+      Message.Schema schema,
+      UniqueNames tableNames,
+      Map<List<String>, Kind> demands) {
     return new Designer(style, before, tableNames, demands).design(schema);
   }
 
@@ -80,7 +91,9 @@ public final class Designer {
         schema,
         relation(),
         filled.stream().map(slots::get).toList(),
-        schema.key().stream().map(field -> requireNonNull(slots.get(List.of(field))).name()).toList());
+        schema.key().stream()
+            .map(field -> requireNonNull(slots.get(List.of(field))).name())
+            .toList());
   }
 
   private List<Stamp> stamps(Message.Schema schema) {
@@ -91,7 +104,9 @@ public final class Designer {
                 switch (stamp) {
                   case PRIMARY_KEY -> style.flavor() == Flavor.DATAMILL && schema.key().isEmpty();
                   case TABLE_VERSION, DELETED_AT ->
-                      style.stamps().contains(stamp) || slots.containsKey(stamp.path()) || schema.shape().properties().containsKey(stamp.column());
+                      style.stamps().contains(stamp)
+                          || slots.containsKey(stamp.path())
+                          || schema.shape().properties().containsKey(stamp.column());
                   default -> style.stamps().contains(stamp);
                 })
         .toList();
@@ -103,8 +118,13 @@ public final class Designer {
       return;
     }
     // An empty schema mostly marks a column that the tap never sends. A value would demand it.
-    boolean awaitsValue = style.flavor() == Flavor.DATAMILL || style.flavor() == Flavor.PIPELINEWISE;
-    if (shape.types().isEmpty() && awaitsValue && !slots.containsKey(path) && before.path().isEmpty() && !path.isEmpty()) {
+    boolean awaitsValue =
+        style.flavor() == Flavor.DATAMILL || style.flavor() == Flavor.PIPELINEWISE;
+    if (shape.types().isEmpty()
+        && awaitsValue
+        && !slots.containsKey(path)
+        && before.path().isEmpty()
+        && !path.isEmpty()) {
       return;
     }
     place(path, style.flavor().kind(shape, style.base16()));
@@ -113,7 +133,13 @@ public final class Designer {
       Designer items =
           new Designer(
               style,
-              child != null ? child : new Relation(tableNames.take(before.name() + "__" + name(path)), path, List.of(), List.of()),
+              child != null
+                  ? child
+                  : new Relation(
+                      tableNames.take(before.name() + "__" + name(path)),
+                      path,
+                      List.of(),
+                      List.of()),
               tableNames,
               Map.of());
       items.add(List.of(), shape.items().orElse(Shape.ANY));
@@ -123,7 +149,9 @@ public final class Designer {
 
   private boolean flattens(List<String> path, Shape shape) {
     return flattened.contains(path)
-        || (path.size() <= style.flattenDepth() && !slots.containsKey(path) && slots.size() + leaves(shape) <= MAX_FLATTENED_COLUMNS);
+        || (path.size() <= style.flattenDepth()
+            && !slots.containsKey(path)
+            && slots.size() + leaves(shape) <= MAX_FLATTENED_COLUMNS);
   }
 
   private void place(List<String> path, Kind wanted) {
@@ -138,18 +166,24 @@ public final class Designer {
 
   /** An item that is no object has the empty path. */
   private String name(List<String> path) {
-    return path.isEmpty() ? "_sdc_value" : path.stream().map(style.flavor()::column).collect(joining(style.separator()));
+    return path.isEmpty()
+        ? "_sdc_value"
+        : path.stream().map(style.flavor()::column).collect(joining(style.separator()));
   }
 
   private Relation relation() {
-    return new Relation(before.name(), before.path(), List.copyOf(slots.values()), List.copyOf(children.values()));
+    return new Relation(
+        before.name(), before.path(), List.copyOf(slots.values()), List.copyOf(children.values()));
   }
 
   private static Kind holdingBoth(Kind stored, Kind wanted) {
-    if (stored == wanted || stored == Kind.JSONB) {
+    if (stored == wanted || stored == Kind.JSONB || stored == Kind.BYTEA) {
       return stored;
     }
-    for (List<Kind> ladder : List.of(List.of(Kind.BIGINT, Kind.NUMERIC), List.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ))) {
+    for (List<Kind> ladder :
+        List.of(
+            List.of(Kind.BIGINT, Kind.NUMERIC),
+            List.of(Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ))) {
       if (ladder.contains(stored) && ladder.contains(wanted)) {
         return ladder.get(Math.max(ladder.indexOf(stored), ladder.indexOf(wanted)));
       }
@@ -158,7 +192,9 @@ public final class Designer {
   }
 
   private static int leaves(Shape shape) {
-    return shape.hasFields() ? shape.properties().values().stream().mapToInt(Designer::leaves).sum() : 1;
+    return shape.hasFields()
+        ? shape.properties().values().stream().mapToInt(Designer::leaves).sum()
+        : 1;
   }
 
   static List<String> append(List<String> path, String field) {

@@ -1,17 +1,19 @@
 package dev.sluice.ingest.singer.table;
 
-import java.math.BigDecimal;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonToken;
+import dev.sluice.ingest.singer.protocol.Members;
+import dev.sluice.ingest.singer.protocol.Shape;
+import dev.sluice.schemas.project.ColumnType.Kind;
 import dev.sluice.schemas.row.time.CommonSpellings;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.HashMap;
-import com.fasterxml.jackson.core.JsonToken;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.ingest.singer.protocol.Members;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.sluice.ingest.singer.protocol.Shape;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
 
 /** A place in a stream's records, with what the record at hand has there. */
 final class Field {
@@ -42,7 +44,11 @@ final class Field {
   }
 
   Field member(String name) {
-    return members.computeIfAbsent(name, absent -> new Field(Designer.append(path, name), shape.properties().getOrDefault(name, Shape.ANY)));
+    return members.computeIfAbsent(
+        name,
+        absent ->
+            new Field(
+                Designer.append(path, name), shape.properties().getOrDefault(name, Shape.ANY)));
   }
 
   String name() {
@@ -62,11 +68,16 @@ final class Field {
     Set<Shape.Type> types = shape.types();
     return types.isEmpty()
         || switch (token()) {
-          case VALUE_STRING -> types.contains(Shape.Type.STRING) || (types.contains(Shape.Type.NUMBER) && text().matches("NaN|-?Infinity"));
+          case VALUE_STRING ->
+              types.contains(Shape.Type.STRING)
+                  || (types.contains(Shape.Type.NUMBER) && text().matches("NaN|-?Infinity"));
           case VALUE_TRUE, VALUE_FALSE -> types.contains(Shape.Type.BOOLEAN);
           case START_OBJECT -> types.contains(Shape.Type.OBJECT);
           case START_ARRAY -> types.contains(Shape.Type.ARRAY);
-          default -> types.contains(Shape.Type.NUMBER) || types.contains(Shape.Type.INTEGER) || kind == Kind.NUMERIC;
+          default ->
+              types.contains(Shape.Type.NUMBER)
+                  || types.contains(Shape.Type.INTEGER)
+                  || kind == Kind.NUMERIC;
         };
   }
 
@@ -76,10 +87,13 @@ final class Field {
       return Kind.JSONB;
     }
     if (kind == Kind.BIGINT && token().isNumeric()) {
-      boolean small = token() == JsonToken.VALUE_NUMBER_INT && holder.to(place) - holder.from(place) <= SAFE_DIGITS;
+      boolean small =
+          token() == JsonToken.VALUE_NUMBER_INT
+              && holder.to(place) - holder.from(place) <= SAFE_DIGITS;
       return small || isBigint(text()) ? null : Kind.NUMERIC;
     }
-    boolean mayBeText = (kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ) && shape.formats().size() > 1;
+    boolean mayBeText =
+        (kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ) && shape.formats().size() > 1;
     return mayBeText && !isTime(text()) ? Kind.TEXT : null;
   }
 

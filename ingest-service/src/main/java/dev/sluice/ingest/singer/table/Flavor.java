@@ -1,9 +1,10 @@
 package dev.sluice.ingest.singer.table;
 
+import dev.sluice.ingest.singer.protocol.Shape;
+import dev.sluice.schemas.project.ColumnType.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import dev.sluice.ingest.singer.protocol.Shape;
 
 /** Whose names and types the tables have. */
 public enum Flavor {
@@ -20,7 +21,8 @@ public enum Flavor {
           case DATAMILL -> column(stream);
           case MELTANO -> parts.get(parts.size() - 1);
           case PIPELINEWISE ->
-              column(String.join("_", parts.subList(Math.min(2, parts.size() - 1), parts.size()))).replace('.', '_');
+              column(String.join("_", parts.subList(Math.min(2, parts.size() - 1), parts.size())))
+                  .replace('.', '_');
           case SLUICE -> stream;
         });
   }

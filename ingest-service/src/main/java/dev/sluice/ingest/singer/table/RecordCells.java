@@ -1,27 +1,29 @@
 package dev.sluice.ingest.singer.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.ingest.singer.protocol.Members;
+import dev.sluice.ingest.singer.protocol.Shape;
+import dev.sluice.schemas.error.RejectCode;
+import dev.sluice.schemas.project.Column;
+import dev.sluice.schemas.project.ColumnType.Kind;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.row.RawRowWriter;
+import dev.sluice.schemas.row.type.Excerpt;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.sluice.schemas.project.Column;
-import dev.sluice.schemas.project.Dataset;
-import dev.sluice.schemas.row.type.Excerpt;
 import java.util.HashMap;
-import com.fasterxml.jackson.core.JsonToken;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.sluice.ingest.singer.protocol.Members;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.sluice.schemas.row.RawRowWriter;
-import dev.sluice.schemas.error.RejectCode;
-import dev.sluice.ingest.singer.protocol.Shape;
 import java.util.StringJoiner;
-import com.fasterxml.jackson.databind.node.TextNode;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a dataset's cells in a stream's records, one record at a time and with no tree. */
 public final class RecordCells {
@@ -37,7 +39,7 @@ public final class RecordCells {
   private final List<Field> key;
   private final List<Field> required;
   private final boolean describesChanges;
-  private final CellWriter writer;
+  private final Flavor flavor; private final CellWriter writer;
   private final Map<List<String>, Kind> demands = new LinkedHashMap<>();
   private final List<String> strays = new ArrayList<>();
   private @Nullable Field mistyped;
@@ -49,10 +51,11 @@ public final class RecordCells {
    * @param top the record's own field that holds the value, or is it
    * @param fallback has the schema's default as its only member
    */
-  private record Cell(Field field, Field top, Kind kind, @Nullable Stamp stamp, @Nullable Members fallback) {}
+  private record Cell(
+      Field field, Field top, Kind kind, @Nullable Stamp stamp, @Nullable Members fallback) {}
 
   public RecordCells(Design design, Dataset dataset, Flavor flavor, CellWriter writer) {
-    this.writer = writer;
+    this.flavor = flavor; this.writer = writer;
     Shape shape = design.schema().shape();
     root = new Field(List.of(), shape);
     Map<String, Field> byColumn = new HashMap<>();
@@ -68,8 +71,15 @@ public final class RecordCells {
     deletedAt = root.member(Stamp.DELETED_AT.column());
     describesChanges = shape.properties().containsKey(Stamp.DELETED_AT.column());
     key = design.schema().key().stream().map(root::member).toList();
-    required = shape.required().stream().filter(shape.properties()::containsKey).map(root::member).toList();
-    cells = dataset.columns().stream().map(column -> cell(requireNonNull(byColumn.get(column.from().get(0))), column, flavor)).toArray(Cell[]::new);
+    required =
+        shape.required().stream()
+            .filter(shape.properties()::containsKey)
+            .map(root::member)
+            .toList();
+    cells =
+        dataset.columns().stream()
+            .map(column -> cell(requireNonNull(byColumn.get(column.from().get(0))), column))
+            .toArray(Cell[]::new);
   }
 
   /** Moves on to a record. */
@@ -111,8 +121,13 @@ public final class RecordCells {
       }
     }
     return Optional.ofNullable(mistyped)
-        .map(field -> "has %s in '%s', whose schema allows only %s"
-            .formatted(Excerpt.of(field.text()), field.name(), field.shape.types().toString().toLowerCase(Locale.ROOT)));
+        .map(
+            field ->
+                "has %s in '%s', whose schema allows only %s"
+                    .formatted(
+                        Excerpt.of(field.text()),
+                        field.name(),
+                        field.shape.types().toString().toLowerCase(Locale.ROOT)));
   }
 
   /**
@@ -121,13 +136,19 @@ public final class RecordCells {
    */
   public void write(RawRowWriter out, Stamps stamps) {
     if (cells.length > NARROW_COLUMNS && storedBytes() > PAGE_BYTES_FOR_VALUES) {
-      reject(out, RejectCode.TOO_LARGE, "The row has too many values for a page of Postgres; have the tap select fewer fields");
+      reject(
+          out,
+          RejectCode.TOO_LARGE,
+          "The row has too many values for a page of Postgres; have the tap select fewer fields");
       return;
     }
     boolean partial = describesChanges || isDeletion();
     for (Cell cell : cells) {
       Field field = cell.field;
-      if (cell.stamp != null && (!hasValue(field) || cell.stamp == Stamp.TABLE_VERSION || (cell.stamp == Stamp.DELETED_AT && !isDeletion()))) {
+      if (cell.stamp != null
+          && (!hasValue(field)
+              || cell.stamp == Stamp.TABLE_VERSION
+              || (cell.stamp == Stamp.DELETED_AT && !isDeletion()))) {
         String value = stamps.value(cell.stamp);
         if (value == null) {
           out.nothing();
@@ -152,7 +173,8 @@ public final class RecordCells {
     StringJoiner json = new StringJoiner(", ", "{", "}");
     for (Cell cell : cells) {
       if (cell.field.record == record) {
-        json.add(TextNode.valueOf(cell.field.name()) + ": " + cell.field.holder.json(cell.field.place));
+        json.add(
+            TextNode.valueOf(cell.field.name()) + ": " + cell.field.holder.json(cell.field.place));
       }
     }
     out.endUnreadable(code, reason, json.toString());
@@ -173,7 +195,8 @@ public final class RecordCells {
       field.holder = members;
       field.place = i;
       field.record = record;
-      if (token == JsonToken.START_OBJECT && (field.flattened || (field.kind == null && field.shape.hasFields()))) {
+      if (token == JsonToken.START_OBJECT
+          && (field.flattened || (field.kind == null && field.shape.hasFields()))) {
         take(field, field.inner.read(field.text()));
       } else if (token != JsonToken.VALUE_NULL) {
         check(field);
@@ -187,7 +210,7 @@ public final class RecordCells {
     }
     Kind demand = field.demand();
     if (demand != null) {
-      demands.put(field.path, demand);
+      demands.put(field.path, field.kind == null && field.equals(deletedAt) ? Stamp.DELETED_AT.kind(flavor) : demand);
     }
   }
 
@@ -214,10 +237,19 @@ public final class RecordCells {
     return bytes;
   }
 
-  private Cell cell(Field field, Column column, Flavor flavor) {
-    Stamp stamp = Arrays.stream(Stamp.values()).filter(known -> known.path().equals(field.path) && !key.contains(field)).findFirst().orElse(null);
+  private Cell cell(Field field, Column column) {
+    Stamp stamp =
+        Arrays.stream(Stamp.values())
+            .filter(known -> known.path().equals(field.path) && !key.contains(field))
+            .findFirst()
+            .orElse(null);
     Members fallback =
-        field.shape.fallback().filter(json -> flavor == Flavor.DATAMILL).map(json -> new Members().read("{\"\": " + json + "}")).orElse(null);
+        field
+            .shape
+            .fallback()
+            .filter(json -> flavor == Flavor.DATAMILL)
+            .map(json -> new Members().read("{\"\": " + json + "}"))
+            .orElse(null);
     return new Cell(field, root.member(field.path.get(0)), column.type().kind(), stamp, fallback);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.ingest.singer.table;
 
+import dev.sluice.schemas.project.ColumnType.Kind;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,5 +1,6 @@
 package dev.sluice.ingest.singer.table;
 
+import dev.sluice.schemas.project.ColumnType.Kind;
 import java.util.List;
 import java.util.Locale;
 
@@ -22,7 +23,7 @@ public enum Stamp {
     return column;
   }
 
-  List<String> path() {
+  public List<String> path() {
     return List.of(column);
   }
 

@@ -1,14 +1,15 @@
 package dev.sluice.ingest.singer.table;
 
-import dev.sluice.schemas.row.time.CommonSpellings;
-import java.time.DateTimeException;
-import dev.sluice.ingest.singer.protocol.Message;
-import dev.sluice.schemas.row.time.Moment;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import dev.sluice.schemas.row.Timestamps;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.ingest.singer.protocol.Message;
+import dev.sluice.schemas.row.Timestamps;
+import dev.sluice.schemas.row.time.CommonSpellings;
+import dev.sluice.schemas.row.time.Moment;
+import java.time.DateTimeException;
+import java.util.OptionalLong;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Dates rows, and gives them their bookkeeping values. */
 public final class Stamps {

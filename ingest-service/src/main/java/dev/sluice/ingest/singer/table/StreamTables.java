@@ -1,15 +1,15 @@
 package dev.sluice.ingest.singer.table;
 
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Discoveries;
+import dev.sluice.ingest.singer.protocol.UniqueNames;
+import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.project.Discovery;
 import java.util.HashMap;
-import dev.sluice.schemas.codec.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.catalog.Session;
 import java.util.stream.Stream;
-import dev.sluice.ingest.singer.protocol.UniqueNames;
 
 /** The ledger's record of where each stream of a source has been put. */
 public final class StreamTables {
@@ -38,7 +38,11 @@ public final class StreamTables {
         new UniqueNames(
             63,
             relations.values().stream()
-                .flatMap(relation -> Stream.concat(relation.names(), DERIVED.stream().map(suffix -> relation.name() + suffix)))
+                .flatMap(
+                    relation ->
+                        Stream.concat(
+                            relation.names(),
+                            DERIVED.stream().map(suffix -> relation.name() + suffix)))
                 .toList());
   }
 
@@ -48,24 +52,35 @@ public final class StreamTables {
 
   /** Returns what a stream's table was last made from. */
   public Optional<Discovery> discovery(String stream) {
-    return Optional.ofNullable(datasets.get(stream)).map(dataset -> new Discoveries(session).all().get(dataset));
+    return Optional.ofNullable(datasets.get(stream))
+        .map(dataset -> new Discoveries(session).all().get(dataset));
   }
 
   /** Names a new stream's table. A project has rules of its own for that. */
   public Relation create(String stream, Flavor flavor) {
-    return Relation.empty(flavor == Flavor.SLUICE ? stream : names.take(flavor.table(stream), DERIVED));
+    return Relation.empty(
+        flavor == Flavor.SLUICE ? stream : names.take(flavor.table(stream), DERIVED));
   }
 
   public UniqueNames names() {
     return names;
   }
 
+  /** Stores the relation of a stream that has a table. */
+  public void update(String stream, Relation relation) {
+    Optional.ofNullable(datasets.get(stream)).ifPresent(dataset -> save(stream, dataset, relation));
+  }
+
   public void save(String stream, String dataset, Relation relation) {
     datasets.put(stream, dataset);
     relations.put(stream, relation);
     session.update(
-        "INSERT INTO " + table
+        "INSERT INTO "
+            + table
             + " VALUES (?, ?, ?, ?::jsonb) ON CONFLICT (source, stream) DO UPDATE SET dataset = excluded.dataset, relation = excluded.relation",
-        source, stream, dataset, Json.write(relation));
+        source,
+        stream,
+        dataset,
+        Json.write(relation));
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
  * @param flattenDepth how many levels of objects become columns, joined by the separator
  * @param base16 whether text that is marked as hexadecimal becomes {@code bytea}
  */
-public record TableStyle(Flavor flavor, List<Stamp> stamps, int flattenDepth, String separator, boolean base16) {
+public record TableStyle(
+    Flavor flavor, List<Stamp> stamps, int flattenDepth, String separator, boolean base16) {
   public static final TableStyle SLUICE = new TableStyle(Flavor.SLUICE, List.of(), 0, "__", false);
 }

@@ -133,7 +133,11 @@ class MessageReaderTest {
             notes::add)) {
       for (Optional<Message> next = reader.next(); next.isPresent(); next = reader.next()) {
         if (next.get() instanceof Message.Row row) {
-          seen.add(row.members().json());
+          Members members = row.members();
+          seen.add(
+              IntStream.range(0, members.size())
+                  .mapToObj(i -> "'" + members.name(i) + "': " + members.json(i))
+                  .collect(joining(", ", "{", "}")));
         } else if (next.get() instanceof Message.Schema schema) {
           seen.add(schema.stream() + " " + schema.key());
         } else if (next.get() instanceof Message.State state) {

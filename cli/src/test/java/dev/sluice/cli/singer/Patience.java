@@ -1,0 +1,20 @@
+package dev.sluice.cli.singer;
+
+import java.util.function.BooleanSupplier;
+import java.time.Instant;
+import dev.sluice.ingest.publish.Pause;
+import java.util.function.Supplier;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Waits for what another process does. */
+final class Patience {
+  private Patience() {}
+
+  static void until(BooleanSupplier done, Supplier<String> log) {
+    Instant limit = Instant.now().plusSeconds(120);
+    while (!done.getAsBoolean()) {
+      assertThat(Instant.now()).as(log).isBefore(limit);
+      Pause.millis(20);
+    }
+  }
+}
