@@ -69,19 +69,21 @@ final class LogRevision implements Heads.Reviser {
   }
 
   /** Merges the key's rows with the cuts. Where the source's clock runs back, time stands still. */
-  private List<Observation> said(Head head, List<StagedRow> rows) {
+  private List<Observation> said(Head head, List<StagedRow> sent) {
+boolean rejected = false;
+for (StagedRow row : sent) { rejected |= row.kind() == StagedRow.Kind.KEEP; }
+List<StagedRow> rows = rejected ? sent.stream().filter(row -> row.kind() != StagedRow.Kind.KEEP).toList() : sent;
     List<Observation> said = new ArrayList<>(rows.size());
     byte[] row = head.current() == null ? null : head.current().row();
     long time =
         head.current() != null
             ? head.current().from() + 1
             : head.past() != null ? head.past().time() : Micros.ALWAYS;
-    boolean rejected = false;
+    
 for (int next = 0, nextCut = 0; next < rows.size() || nextCut < cuts.size(); ) {
       StagedRow staged = next < rows.size() ? rows.get(next) : null;
       if (staged != null && (nextCut == cuts.size() || staged.line() < cuts.get(nextCut).line())) {
-        rejected = staged.kind() == StagedRow.Kind.KEEP;
-if (rejected) { next++; continue; }
+        
 time = Math.max(time, staged.time());
         said.add(
             new Observation(

@@ -269,7 +269,8 @@ public final class Normalizer {
   private void convertCell(RawRowReader in, int id, ColumnReader reader) {
     int start = row.size();
     Outcome outcome = reader.read(in, row, problems);
-    if (outcome == Outcome.VALUE && row.size() > start) {
+    // In a file, an empty cell is a missing key. A source tells the two apart.
+if (outcome == Outcome.VALUE && (row.size() > start || (mirror && isKey[id]))) {
       reader.checkValue(in, row, start, problems);
       if (isKey[id]) {
         measureKey(reader, row.size() - start);
