@@ -43,7 +43,8 @@ import picocli.CommandLine.ScopeType;
       DropCommand.class,
       ServeCommand.class,
       TapPostgresCommand.class,
-      TargetPostgresCommand.class, TargetCsvCommand.class,
+      TargetPostgresCommand.class,
+      TargetCsvCommand.class,
       StatsCommand.class
     })
 public final class Sluice {

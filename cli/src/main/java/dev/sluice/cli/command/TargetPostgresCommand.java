@@ -1,27 +1,33 @@
 package dev.sluice.cli.command;
 
+import dev.sluice.cli.output.Terminal;
+import dev.sluice.cli.wiring.TargetProject;
+import dev.sluice.cli.wiring.Workshop;
+import dev.sluice.ingest.singer.protocol.Config;
+import dev.sluice.ingest.singer.target.PostgresTarget;
+import dev.sluice.ingest.singer.target.TargetSettings;
+import dev.sluice.schemas.project.Project;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import dev.sluice.ingest.singer.protocol.Config;
-import java.io.InputStream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
-import java.nio.file.Path;
-import dev.sluice.ingest.singer.target.PostgresTarget;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.cli.wiring.TargetProject;
-import dev.sluice.ingest.singer.target.TargetSettings;
-import dev.sluice.cli.output.Terminal;
-import dev.sluice.cli.wiring.Workshop;
 
-@Command(name = "target-postgres", description = "Singer target: load streams into Postgres, with history.")
+@Command(
+    name = "target-postgres",
+    description = "Singer target: load streams into Postgres, with history.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class TargetPostgresCommand implements Callable<Integer> {
   @ParentCommand Sluice sluice;
   @Mixin TargetInput input;
 
-  @Option(names = {"-c", "--config"}, paramLabel = "FILE", required = true, description = "The config of datamill's, MeltanoLabs' or PipelineWise's target.")
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      required = true,
+      description = "The config of datamill's, MeltanoLabs' or PipelineWise's target.")
   private Path configFile;
 
   @Override

@@ -1,7 +1,5 @@
 package dev.sluice.cli.wiring;
 
-import dev.sluice.ingest.singer.source.TapFeed;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
@@ -25,6 +23,7 @@ import dev.sluice.ingest.delivery.Watcher;
 import dev.sluice.ingest.event.Events;
 import dev.sluice.ingest.event.TopicReader;
 import dev.sluice.ingest.publish.Courier;
+import dev.sluice.ingest.singer.source.TapFeed;
 import dev.sluice.ingest.source.Declarer;
 import dev.sluice.ingest.stream.Feed;
 import dev.sluice.ingest.stream.Feeds;
@@ -152,7 +151,8 @@ public final class Workshop implements AutoCloseable {
 
   /** Returns the project's event topics and sources, given what to check while they wait. */
   public Feeds feeds(Runnable whileWaiting) {
-    List<Feed> all = new ArrayList<>(topicReaders()); all.addAll(TapFeed.of(project, declarer(), terminal::note));
+    List<Feed> all = new ArrayList<>(topicReaders());
+    all.addAll(TapFeed.of(project, declarer(), terminal::note));
     Database place = requireNonNull(database);
     Cluster kafka = cluster();
     Feeds feeds =

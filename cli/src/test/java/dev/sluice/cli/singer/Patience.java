@@ -1,10 +1,11 @@
 package dev.sluice.cli.singer;
 
-import java.util.function.BooleanSupplier;
-import java.time.Instant;
-import dev.sluice.ingest.publish.Pause;
-import java.util.function.Supplier;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.ingest.publish.Pause;
+import java.time.Instant;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Waits for what another process does. */
 final class Patience {

@@ -1,24 +1,27 @@
 package dev.sluice.cli.singer;
 
-import java.nio.file.Files;
-import dev.sluice.ingest.singer.table.Flavor;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.sluice.catalog.Names;
-import java.nio.file.Path;
-import java.util.Set;
-import dev.sluice.ingest.SharedData;
-import dev.sluice.ingest.singer.protocol.SingerJson;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.sluice.cli.TestProject;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** The test streams of Meltano's SDK and of MeltanoLabs' target, with the outcomes that they state. */
+import dev.sluice.catalog.Names;
+import dev.sluice.cli.TestProject;
+import dev.sluice.ingest.SharedData;
+import dev.sluice.ingest.singer.protocol.SingerJson;
+import dev.sluice.ingest.singer.table.Flavor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The test streams of Meltano's SDK and of MeltanoLabs' target, with the outcomes that they state.
+ */
 class PeerStreamsTest {
   private static final String SDK = "meltano-sdk";
   private static final String LABS = "meltanolabs-target-postgres";
@@ -44,7 +47,8 @@ class PeerStreamsTest {
           test_no_pk 3; test_no_pk_append 8; test_no_pk 11; test_no_pk_append 16; test_no_type 15; uppercase_stream_name_with_column_alter 2
           user_location_data 5 3 3; user_location_upsert_data 8 5 5""");
 
-  private static final String SAMPLE = "base16.*_interpreted|commits|invalid_schema|reserved_keywords|special_chars.*|tap_aapl|.*_soft.*|uppercase.*";
+  private static final String SAMPLE =
+      "base16.*_interpreted|commits|invalid_schema|reserved_keywords|special_chars.*|tap_aapl|.*_soft.*|uppercase.*";
 
   @TempDir Path folder;
 
@@ -54,11 +58,23 @@ class PeerStreamsTest {
       load(target, LABS, SAMPLE, Flavor.MELTANO);
 
       assertThat(target.columns("commits"))
-          .startsWith("id text", "authored_date timestamp without time zone", "committed_date timestamp without time zone", "parent_ids jsonb", "commit_message text", "legacy_id text");
-      String marked = "SELECT code, _sdc_deleted_at, _valid_from FROM test_activate_version_soft WHERE _sdc_deleted_at IS NOT NULL";
+          .startsWith(
+              "id text",
+              "authored_date timestamp without time zone",
+              "committed_date timestamp without time zone",
+              "parent_ids jsonb",
+              "commit_message text",
+              "legacy_id text");
+      String marked =
+          "SELECT code, _sdc_deleted_at, _valid_from FROM test_activate_version_soft WHERE _sdc_deleted_at IS NOT NULL";
       List<String> before = target.rows(marked);
       assertThat(before).singleElement().asString().startsWith("SA|");
-      target.load(target.meltano(), Files.readString(file(LABS, "test_activate_version_soft_with_delete")).replace("431564", "431565")).expect(0);
+      target
+          .load(
+              target.meltano(),
+              Files.readString(file(LABS, "test_activate_version_soft_with_delete"))
+                  .replace("431564", "431565"))
+          .expect(0);
       assertThat(target.rows(marked)).isEqualTo(before);
     }
   }
@@ -70,7 +86,8 @@ class PeerStreamsTest {
       try (TargetSchema target = new TargetSchema(folder.resolve(source)).serving();
           Stream<Path> files = Files.list(SharedData.path("singer/" + source))) {
         assertThat(load(target, source, ".*", Flavor.MELTANO))
-            .containsExactlyInAnyOrderElementsOf(files.filter(file -> file.toString().endsWith(".singer")).toList());
+            .containsExactlyInAnyOrderElementsOf(
+                files.filter(file -> file.toString().endsWith(".singer")).toList());
       }
     }
   }
@@ -79,14 +96,22 @@ class PeerStreamsTest {
   @Test
   void theNestedOnesLoadAsDatamillsTablesToo() throws Exception {
     try (TargetSchema target = new TargetSchema(folder).serving()) {
-      load(target, LABS, "array_data|commits|encoded.*|jsonb.*|schema_.*|special.*|tap_.*|test_no_type|user_.*", Flavor.DATAMILL);
+      load(
+          target,
+          LABS,
+          "array_data|commits|encoded.*|jsonb.*|schema_.*|special.*|tap_.*|test_no_type|user_.*",
+          Flavor.DATAMILL);
 
-      assertThat(target.rows("SELECT _sdc_value FROM test_carts__fruits WHERE _sdc_source_key_id = 1 ORDER BY _sdc_level_0_id")).containsExactly("apple", "orange", "pear");
+      assertThat(
+              target.rows(
+                  "SELECT _sdc_value FROM test_carts__fruits WHERE _sdc_source_key_id = 1 ORDER BY _sdc_level_0_id"))
+          .containsExactly("apple", "orange", "pear");
       assertThat(target.rows("SELECT general__code FROM aapl")).containsExactly("AAPL");
     }
   }
 
-  private static Set<Path> load(TargetSchema target, String source, String chosen, Flavor flavor) throws IOException {
+  private static Set<Path> load(TargetSchema target, String source, String chosen, Flavor flavor)
+      throws IOException {
     Set<Path> loaded = new HashSet<>();
     for (String outcome : OUTCOMES.get(source).split("; |\n", -1)) {
       List<String> words = List.of(outcome.split(" ", -1));
@@ -100,17 +125,29 @@ class PeerStreamsTest {
           target.load(
               flavor == Flavor.DATAMILL
                   ? target.datamill()
-                  : target.meltano().put("hard_delete", !name.contains("soft")).put("interpret_content_encoding", name.endsWith("encoding_interpreted")),
+                  : target
+                      .meltano()
+                      .put("hard_delete", !name.contains("soft"))
+                      .put("interpret_content_encoding", name.endsWith("encoding_interpreted")),
               file);
       if (words.get(1).startsWith("!")) {
         assertThat(result.expect(1).err()).as(name).contains(words.get(1).substring(1));
         continue;
       }
-      assertThat(result.expect(0).err()).as(name).contains(name.endsWith("_hard") ? " 1 rejected" : " 0 rejected");
+      assertThat(result.expect(0).err())
+          .as(name)
+          .contains(name.endsWith("_hard") ? " 1 rejected" : " 0 rejected");
       SentRecords sent = new SentRecords(file);
-      assertThat(result.out().lines().map(SingerJson::tree).reduce((earlier, later) -> later)).as(name).isEqualTo(sent.lastState());
-      assertThat(sent.streams()).as(name)
-          .map(stream -> Long.toString(target.session.count("SELECT count(*) FROM " + Names.quote(flavor.table(stream)))))
+      assertThat(result.out().lines().map(SingerJson::tree).reduce((earlier, later) -> later))
+          .as(name)
+          .isEqualTo(sent.lastState());
+      assertThat(sent.streams())
+          .as(name)
+          .map(
+              stream ->
+                  Long.toString(
+                      target.session.count(
+                          "SELECT count(*) FROM " + Names.quote(flavor.table(stream)))))
           .isEqualTo(words.subList(1, words.size()));
       sent.requireIn(target, flavor);
     }

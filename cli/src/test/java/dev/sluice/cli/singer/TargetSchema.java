@@ -1,12 +1,12 @@
 package dev.sluice.cli.singer;
 
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 import dev.sluice.catalog.Session;
-import dev.sluice.ingest.singer.protocol.SingerJson;
-import java.util.StringJoiner;
 import dev.sluice.cli.TestProject;
+import dev.sluice.ingest.singer.protocol.SingerJson;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
 
 /** A schema of its own on the shared services, and {@code target-postgres} set up to load it. */
 final class TargetSchema implements AutoCloseable {
@@ -28,7 +28,8 @@ final class TargetSchema implements AutoCloseable {
   }
 
   ObjectNode datamill() {
-    return login("postgres_", "postgres_username", "postgres_database").put("postgres_schema", project.name);
+    return login("postgres_", "postgres_username", "postgres_database")
+        .put("postgres_schema", project.name);
   }
 
   ObjectNode meltano() {
@@ -73,7 +74,9 @@ final class TargetSchema implements AutoCloseable {
 
   /** In this and the next messages, a backtick stands for a double quote. */
   static String schema(String stream, String key, String properties) {
-    return json("{`type`: `SCHEMA`, `stream`: `%s`, `key_properties`: [%s], `schema`: {`properties`: {%s}}}".formatted(stream, key, properties));
+    return json(
+        "{`type`: `SCHEMA`, `stream`: `%s`, `key_properties`: [%s], `schema`: {`properties`: {%s}}}"
+            .formatted(stream, key, properties));
   }
 
   static String record(String stream, String fields) {
@@ -81,11 +84,14 @@ final class TargetSchema implements AutoCloseable {
   }
 
   static String record(String stream, int version, String fields) {
-    return json("{`type`: `RECORD`, `stream`: `%s`, `version`: %d, `record`: {%s}}".formatted(stream, version, fields));
+    return json(
+        "{`type`: `RECORD`, `stream`: `%s`, `version`: %d, `record`: {%s}}"
+            .formatted(stream, version, fields));
   }
 
   static String activate(String stream, int version) {
-    return json("{`type`: `ACTIVATE_VERSION`, `stream`: `%s`, `version`: %d}".formatted(stream, version));
+    return json(
+        "{`type`: `ACTIVATE_VERSION`, `stream`: `%s`, `version`: %d}".formatted(stream, version));
   }
 
   static String state(String fields) {

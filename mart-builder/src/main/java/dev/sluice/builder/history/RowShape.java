@@ -1,7 +1,5 @@
 package dev.sluice.builder.history;
 
-import dev.sluice.schemas.row.Timestamps;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.schemas.batch.Coverage;
@@ -10,6 +8,7 @@ import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType;
 import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.row.Timestamps;
 import dev.sluice.schemas.row.type.CopyText;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -145,13 +144,18 @@ public final class RowShape {
   }
 
   /** Returns the row with a time in a field, unless that has a value. */
-public byte[] marked(byte[] row, int field, long time) {
-String before = "\\U\t".repeat(field);
-String utc = Timestamps.utc(time);
-return agrees(row, (before + "\\N").getBytes(UTF_8)) ? apply(row, (before + (kinds[field] == ColumnType.Kind.TIMESTAMP ? utc.replace("+00", "") : utc)).getBytes(UTF_8)) : row;
-}
+  public byte[] marked(byte[] row, int field, long time) {
+    String before = "\\U\t".repeat(field);
+    String utc = Timestamps.utc(time);
+    return agrees(row, (before + "\\N").getBytes(UTF_8))
+        ? apply(
+            row,
+            (before + (kinds[field] == ColumnType.Kind.TIMESTAMP ? utc.replace("+00", "") : utc))
+                .getBytes(UTF_8))
+        : row;
+  }
 
-public boolean setsAll(byte[] patch) {
+  public boolean setsAll(byte[] patch) {
     Cells cells = new Cells(patch);
     for (int id = 0; id < kinds.length; id++) {
       cells.next();

@@ -1,7 +1,5 @@
 package dev.sluice.builder.partition;
 
-import java.util.Optional;
-
 import dev.sluice.builder.history.Difference;
 import dev.sluice.builder.history.Difference.State;
 import dev.sluice.builder.history.Observation;
@@ -19,6 +17,7 @@ import dev.sluice.schemas.project.Micros;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,21 +69,24 @@ final class LogRevision implements Heads.Reviser {
 
   /** Merges the key's rows with the cuts. Where the source's clock runs back, time stands still. */
   private List<Observation> said(Head head, List<StagedRow> sent) {
-boolean rejected = false;
-for (StagedRow row : sent) { rejected |= row.kind() == StagedRow.Kind.KEEP; }
-List<StagedRow> rows = rejected ? sent.stream().filter(row -> row.kind() != StagedRow.Kind.KEEP).toList() : sent;
+    boolean rejected = false;
+    for (StagedRow row : sent) {
+      rejected |= row.kind() == StagedRow.Kind.KEEP;
+    }
+    List<StagedRow> rows =
+        rejected ? sent.stream().filter(row -> row.kind() != StagedRow.Kind.KEEP).toList() : sent;
     List<Observation> said = new ArrayList<>(rows.size());
     byte[] row = head.current() == null ? null : head.current().row();
     long time =
         head.current() != null
             ? head.current().from() + 1
             : head.past() != null ? head.past().time() : Micros.ALWAYS;
-    
-for (int next = 0, nextCut = 0; next < rows.size() || nextCut < cuts.size(); ) {
+
+    for (int next = 0, nextCut = 0; next < rows.size() || nextCut < cuts.size(); ) {
       StagedRow staged = next < rows.size() ? rows.get(next) : null;
       if (staged != null && (nextCut == cuts.size() || staged.line() < cuts.get(nextCut).line())) {
-        
-time = Math.max(time, staged.time());
+
+        time = Math.max(time, staged.time());
         said.add(
             new Observation(
                 new Stamp(time, 0, staged.line()), staged.kind().observed(), staged.cells(), true));
@@ -100,15 +102,24 @@ time = Math.max(time, staged.time());
               && staged.time() <= cut.time()
               && shape.setsAll(staged.cells());
       // A row that was sent and rejected is not gone from the source.
-if (row == null || renewed || shape.spares(cut, row) || (rejected && cut.spared().isPresent())) { continue; }
-time = Math.max(time, cut.time());
-Stamp stamp = new Stamp(time, 0, cut.line());
-Optional<Integer> mark = cut.spared().flatMap(Cut.Spared::mark);
-Observation gone = mark.isPresent() ? new Observation(stamp, Observation.Kind.PUT, shape.marked(row, mark.get(), cut.time()), false) : new Observation(stamp, Observation.Kind.DELETE, row, false);
-said.add(gone);
-row = gone.applyTo(row, shape);
-}
-return said;
+      if (row == null
+          || renewed
+          || shape.spares(cut, row)
+          || (rejected && cut.spared().isPresent())) {
+        continue;
+      }
+      time = Math.max(time, cut.time());
+      Stamp stamp = new Stamp(time, 0, cut.line());
+      Optional<Integer> mark = cut.spared().flatMap(Cut.Spared::mark);
+      Observation gone =
+          mark.isPresent()
+              ? new Observation(
+                  stamp, Observation.Kind.PUT, shape.marked(row, mark.get(), cut.time()), false)
+              : new Observation(stamp, Observation.Kind.DELETE, row, false);
+      said.add(gone);
+      row = gone.applyTo(row, shape);
+    }
+    return said;
   }
 
   private static Head head(Keyed key, byte @Nullable [] row, long time) {

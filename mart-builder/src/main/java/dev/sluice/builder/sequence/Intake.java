@@ -34,7 +34,8 @@ final class Intake implements RowHandler {
   private static final int MAX_RAW_CHARS = 4 << 20;
 
   private final UUID batch;
-  private final boolean keyed; private final boolean ordered;
+  private final boolean keyed;
+  private final boolean ordered;
   private final RowShape shape;
   private final Optional<Normalizer> normalizer;
   private final long maxErrors;
@@ -55,7 +56,8 @@ final class Intake implements RowHandler {
   Intake(BatchRecord.Begin begin, int keyPartitions, Outbox outbox) {
     this.outbox = outbox;
     batch = begin.batch();
-    keyed = begin.definition().keyed(); ordered = begin.definition().source().isPresent();
+    keyed = begin.definition().keyed();
+    ordered = begin.definition().source().isPresent();
     shape = new RowShape(begin.definition());
     partitions = Stream.generate(ByteWriter::new).limit(keyPartitions).toArray(ByteWriter[]::new);
     if (begin.request() instanceof Request.Deliver deliver) {
@@ -143,7 +145,10 @@ final class Intake implements RowHandler {
     if (rejected - MAX_REPORTED_REJECTS <= maxErrors) {
       report(reject);
     }
-    if (keyed && keyRow.isPresent() && rejected <= maxErrors && (ordered || reject.received().isEmpty())) {
+    if (keyed
+        && keyRow.isPresent()
+        && rejected <= maxErrors
+        && (ordered || reject.received().isEmpty())) {
       stageByKey(new Label(Kind.KEEP, reject.line(), Micros.NEVER, 0), keyRow.get());
     }
   }

@@ -35,7 +35,7 @@ final class RowWidth {
     }
     bytes += VERSION_BYTES;
     // A source's columns are not the user's to choose, and its wide rows are mostly empty.
-if ((bytes > MAX_ROW_BYTES && definition.source().isEmpty()) || fields > MAX_FIELDS) {
+    if ((bytes > MAX_ROW_BYTES && definition.source().isEmpty()) || fields > MAX_FIELDS) {
       throw new ConfigurationException(
           "Cannot store %s: a row of its %d columns could take %d bytes, and Postgres holds %d bytes and %d columns. List fewer columns, or split them over two datasets"
               .formatted(definition.dataset(), fields, bytes, MAX_ROW_BYTES, MAX_FIELDS));

@@ -270,7 +270,7 @@ public final class Normalizer {
     int start = row.size();
     Outcome outcome = reader.read(in, row, problems);
     // In a file, an empty cell is a missing key. A source tells the two apart.
-if (outcome == Outcome.VALUE && (row.size() > start || (mirror && isKey[id]))) {
+    if (outcome == Outcome.VALUE && (row.size() > start || (mirror && isKey[id]))) {
       reader.checkValue(in, row, start, problems);
       if (isKey[id]) {
         measureKey(reader, row.size() - start);

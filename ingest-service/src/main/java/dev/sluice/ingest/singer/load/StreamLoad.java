@@ -1,6 +1,5 @@
 package dev.sluice.ingest.singer.load;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.ingest.publish.Part;
@@ -120,7 +119,8 @@ final class StreamLoad {
     if (cells.demands().isEmpty()) {
       return Optional.of(cells);
     }
-    demands.putAll(cells.demands());return Optional.empty();
+    demands.putAll(cells.demands());
+    return Optional.empty();
   }
 
   /** Writes the record that has been taken. */

@@ -39,7 +39,8 @@ public final class RecordCells {
   private final List<Field> key;
   private final List<Field> required;
   private final boolean describesChanges;
-  private final Flavor flavor; private final CellWriter writer;
+  private final Flavor flavor;
+  private final CellWriter writer;
   private final Map<List<String>, Kind> demands = new LinkedHashMap<>();
   private final List<String> strays = new ArrayList<>();
   private @Nullable Field mistyped;
@@ -55,7 +56,8 @@ public final class RecordCells {
       Field field, Field top, Kind kind, @Nullable Stamp stamp, @Nullable Members fallback) {}
 
   public RecordCells(Design design, Dataset dataset, Flavor flavor, CellWriter writer) {
-    this.flavor = flavor; this.writer = writer;
+    this.flavor = flavor;
+    this.writer = writer;
     Shape shape = design.schema().shape();
     root = new Field(List.of(), shape);
     Map<String, Field> byColumn = new HashMap<>();
@@ -210,7 +212,9 @@ public final class RecordCells {
     }
     Kind demand = field.demand();
     if (demand != null) {
-      demands.put(field.path, field.kind == null && field.equals(deletedAt) ? Stamp.DELETED_AT.kind(flavor) : demand);
+      demands.put(
+          field.path,
+          field.kind == null && field.equals(deletedAt) ? Stamp.DELETED_AT.kind(flavor) : demand);
     }
   }
 
