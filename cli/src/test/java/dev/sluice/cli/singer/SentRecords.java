@@ -96,7 +96,7 @@ final class SentRecords {
                           ? flavor.table(property.getKey())
                           : property.getKey());
               JsonNode sent = object.path(property.getKey());
-              return !row.has(column) && property.getValue().has("properties")
+              return (!row.has(column) && property.getValue().has("properties"))
                   ? holds(row, column + "__", property.getValue(), sent, flavor)
                   : same(sent, row.path(column), property.getValue());
             });
