@@ -46,6 +46,7 @@ import picocli.CommandLine.ScopeType;
       StatsCommand.class,
       DidoCommand.class,
       TapPostgresCommand.class,
+      TargetPostgresCommand.class,
       TargetCsvCommand.class,
     })
 public final class Sluice {

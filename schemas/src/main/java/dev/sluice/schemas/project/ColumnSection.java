@@ -39,7 +39,7 @@ final class ColumnSection {
     }
     Section section = new Section(setting, KEYS, List.of());
     ColumnType type = section.require("type").as(ColumnType::parse);
-    return read(name, setting, type, section.texts("from"), true, zone);
+    return read(name, setting, type, section.texts("from"), true, true, zone);
   }
 
   /** Reads the settings for a source's field. All are optional, and spaces stay. */
@@ -52,6 +52,7 @@ final class ColumnSection {
         type.map(text -> text.as(ColumnType::parse)).orElse(field.type()),
         List.of(field.name()),
         false,
+        field.tracked(),
         zone);
   }
 
@@ -61,6 +62,7 @@ final class ColumnSection {
       ColumnType type,
       List<String> from,
       boolean strip,
+      boolean track,
       ZoneId zone) {
     Section section = new Section(setting, KEYS, List.of());
     boolean alwaysRequired =
@@ -72,7 +74,7 @@ final class ColumnSection {
             from,
             section.text("format"),
             section.flag("optional", false),
-            section.flag("track", true),
+            section.flag("track", track),
             section.find("was").map(was -> was.as(NameRules::column)),
             new Column.Cleaning(
                 section.flag("strip", strip),
