@@ -309,11 +309,12 @@ class DidoImportTest {
   private DidoFolder example() throws IOException {
     DidoFolder folder = new DidoFolder(directory);
     Path example = Path.of(System.getProperty("sluice.root"), "examples", "dido");
-    try (Stream<Path> files =
-        Files.walk(example)) {
+    try (Stream<Path> files = Files.walk(example)) {
       for (Path file : files.filter(Files::isRegularFile).map(example::relativize).toList()) {
-        if (file.startsWith("config") || file.startsWith("root")) { Files.createDirectories(directory.resolve(file).getParent());
-        Files.copy(example.resolve(file), directory.resolve(file)); }
+        if (file.startsWith("config") || file.startsWith("root")) {
+          Files.createDirectories(directory.resolve(file).getParent());
+          Files.copy(example.resolve(file), directory.resolve(file));
+        }
       }
     }
     return folder.write(
