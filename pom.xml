@@ -256,6 +256,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- Tests are over before the optimizing compiler has paid for itself. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m</argLine>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>

@@ -1,5 +1,9 @@
 package dev.sluice.builder.history;
 
+import java.nio.ByteOrder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType;
 import java.util.Arrays;
@@ -9,7 +13,9 @@ public final class Cells {
   static final byte[] NULL = {'\\', 'N'};
   static final byte[] UNSET = {'\\', 'U'};
 
-  private final byte[] row;
+  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+private final byte[] row;
   private final int length;
   private int from;
   private int to = -1;
@@ -21,6 +27,42 @@ public final class Cells {
   Cells(byte[] row, int length) {
     this.row = row;
     this.length = length;
+  }
+
+  /**
+   * Tells, eight bytes at a time, whether a row has so many cells, of which none is unset.
+   */
+  static boolean allSet(byte[] row, int width) {
+    int tabs = 0;
+    int at = 0;
+    for (; at + Long.BYTES <= row.length; at += Long.BYTES) {
+      long word = (long) WORDS.get(row, at);
+      tabs += Long.bitCount(matches(word, '\t'));
+      for (long found = matches(word, '\\'); found != 0; found &= found - 1) {
+        if (isUnsetAt(row, at + Long.numberOfTrailingZeros(found) / Byte.SIZE)) {
+          return false;
+        }
+      }
+    }
+    for (; at < row.length; at++) {
+      tabs += row[at] == '\t' ? 1 : 0;
+      if (row[at] == '\\' && isUnsetAt(row, at)) {
+        return false;
+      }
+    }
+    return tabs + 1 >= width;
+  }
+
+  /** A backslash that starts a cell's text is doubled, so only the marker has a U after it. */
+  private static boolean isUnsetAt(byte[] row, int backslash) {
+    return row[backslash + 1 < row.length ? backslash + 1 : backslash] == 'U' && (backslash == 0 || row[backslash - 1] == '\t');
+  }
+
+  /** Returns a word with the top bit set in each byte that is the given one. */
+  private static long matches(long word, char wanted) {
+    long low = 0x7F7F7F7F7F7F7F7FL;
+    long other = word ^ (wanted * 0x0101010101010101L);
+    return ~(((other & low) + low) | other | low);
   }
 
   /** Moves to the next cell, and tells whether the row has it. */

@@ -120,6 +120,9 @@ public final class RowShape {
       return false;
     }
     Coverage coverage = delivery.traits().coverage();
+    if (coverage.width() == kinds.length && coverage.lacking().isEmpty()) {
+      return setsAll(patch);
+    }
     Cells cells = new Cells(patch);
     for (int id = 0; id < kinds.length; id++) {
       cells.next();
@@ -143,17 +146,10 @@ public final class RowShape {
   }
 
   public boolean setsAll(byte[] patch) {
-    Cells cells = new Cells(patch);
-    for (int id = 0; id < kinds.length; id++) {
-      cells.next();
-      if (cells.isUnset()) {
-        return false;
-      }
-    }
-    return true;
-  }
+    return Cells.allSet(patch, kinds.length);
+}
 
-  private boolean compare(byte[] row, byte[] other, boolean asVersions) {
+private boolean compare(byte[] row, byte[] other, boolean asVersions) {
     if (Arrays.equals(row, other)) {
       return true;
     }

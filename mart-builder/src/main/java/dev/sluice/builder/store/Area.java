@@ -25,6 +25,12 @@ enum Area {
     return new ByteWriter().putLong(generation).put(letter).putLong(hash);
   }
 
+  static long hashOf(byte[] key) {
+    ByteReader in = new ByteReader(key);
+    in.skip(Long.BYTES + 1);
+    return in.readLong();
+  }
+
   /** Starts a value. */
   static ByteWriter value(int capacity) {
     return new ByteWriter(capacity).put(VERSION);

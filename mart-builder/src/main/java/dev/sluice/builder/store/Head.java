@@ -60,6 +60,25 @@ public record Head(long hash, byte[] key, @Nullable Version current, @Nullable P
         || (past != null && past.delivery >= delivery);
   }
 
+  /** Moves past a head without copying any of it, and returns its hash. */
+  static long skip(ByteReader in) {
+    long hash = in.readLong();
+    in.skip(in.readVarint32());
+    int flags = in.readByte();
+    if ((flags & HAS_CURRENT) != 0) {
+      in.skip(Long.BYTES);
+      in.readVarint();
+      in.readVarint();
+      in.skip(in.readVarint32());
+      in.skip((flags & OPENER_DIFFERS) != 0 ? in.readVarint32() : 0);
+    }
+    if ((flags & HAS_PAST) != 0) {
+      in.skip(Long.BYTES);
+      in.readVarint();
+    }
+    return hash;
+  }
+
   static Head read(ByteReader in) {
     long hash = in.readLong();
     byte[] key = in.readSized();

@@ -44,21 +44,11 @@ public final class Heads {
 
   /** Revises the keys that have rows, which are in key order. */
   public void reviseSome(List<StagedRow> rows, Reviser reviser) {
-    Page page = null;
+    PageCursor pages = new PageCursor(store, generation);
     for (Run<StagedRow> run = new Run<>(rows); run.hasNext(); ) {
       Keyed key = run.peek();
       byte[] newer = store.get(overlayKey(key));
-      Head head;
-      if (newer != null) {
-        head = Head.read(Area.open(newer));
-      } else {
-        page =
-            page == null || page.lastHash < key.hash()
-                ? pages(new HashRange(key.hash(), key.hash() + 1)).get(0)
-                : page;
-        int found = Collections.binarySearch(page.heads, key, Keyed::compare);
-        head = found >= 0 ? page.heads.get(found) : Head.blank(key);
-      }
+      Head head = newer != null ? Head.read(Area.open(newer)) : pages.find(key);
       Head next = reviser.revise(head, run.take(key));
       if (!next.equals(head)) {
         putInOverlay(next);
