@@ -19,7 +19,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 /**
  * The changelog of a stream store, as compaction will leave it.
  *
- * @param writes the number of values that were ever put
+ * @param writes the number of records that it ever got, whatever compaction has removed
  * @param live a hash of the value of each key that has one
  */
 record Changelog(long writes, Map<String, Integer> live) {
@@ -44,7 +44,7 @@ record Changelog(long writes, Map<String, Integer> live) {
       consumer.seekToBeginning(partitions);
       Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
       Map<String, Integer> live = new TreeMap<>();
-      long writes = 0;
+      
       while (partitions.stream().anyMatch(each -> consumer.position(each) < ends.get(each))) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
           if (Arrays.equals(record.key(), LAST_OFFSET)) {
@@ -55,11 +55,11 @@ record Changelog(long writes, Map<String, Integer> live) {
             live.remove(key);
           } else {
             live.put(key, Arrays.hashCode(record.value()));
-            writes++;
+            
           }
         }
       }
-      return new Changelog(writes, live);
+      return new Changelog(ends.values().stream().mapToLong(Long::longValue).sum(), live);
     }
   }
 }

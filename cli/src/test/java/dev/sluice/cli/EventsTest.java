@@ -2,12 +2,21 @@ package dev.sluice.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.cli.output.Terminal;
+import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.ingest.event.Inbox;
+import dev.sluice.ingest.origin.Origins;
 import dev.sluice.schemas.row.Reject;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -185,6 +194,42 @@ class EventsTest extends ServedProjectTest {
       project.sluice("sql", "ALTER TABLE " + table.name() + " DROP CONSTRAINT young").expect(0);
       project.sluice("run").expect(0);
       assertThat(table.counts()).containsExactly("3,3,0,0,0,0", "1,1,0,0,0,0");
+    }
+  }
+
+  @Test
+  void aReaderThatIsUpFollowsNewAndRenamedColumns() {
+    TestDataset table = dataset(PEOPLE);
+    PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+    try (TestTopic topic = new TestTopic(project, table.name(), 1);
+        Workshop serve =
+            new Workshop(
+                project.project(),
+                new Terminal(nowhere, nowhere, false),
+                new SimpleMeterRegistry())) {
+      serve.declare();
+      serve.feeds(() -> {}).follow();
+      topic.send("{'id': 1, 'city': 'Alta'}");
+      await().atMost(Duration.ofMinutes(1)).until(() -> table.count() == 1);
+
+      define(
+          "datasets:\n  %s: {mode: mutation, mutation_key: nr, columns: {nr: {type: integer, was: id}, town: {type: text, was: city}, shoe: integer}}\n"
+              .formatted(table.name()));
+      project.sluice("run").expect(0);
+      topic.send("{'nr': 2, 'town': 'Oslo', 'shoe': 44}");
+      project.sluice("run").expect(0);
+
+      assertThat(table.rows("nr, town, shoe")).containsExactly("1,Alta,", "2,Oslo,44");
+      assertThatThrownBy(
+              () ->
+                  serve
+                      .loader(serve.courier(() -> {}))
+                      .deliver(
+                          serve.project().dataset(table.name()),
+                          Origins.file(project.write("old.csv", "id,city\n3,Alta\n")),
+                          Optional.empty(),
+                          List.of()))
+          .hasMessageContaining("Restart it");
     }
   }
 

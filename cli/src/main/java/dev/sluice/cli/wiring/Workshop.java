@@ -27,6 +27,7 @@ import dev.sluice.ingest.source.Declarer;
 import dev.sluice.ingest.stream.Feed;
 import dev.sluice.ingest.stream.Feeds;
 import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.project.ProjectFolder;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -160,7 +161,11 @@ public final class Workshop implements AutoCloseable {
   }
 
   public List<TopicReader> topicReaders() {
-    return Events.readers(project, session(), cluster());
+    return Events.readers(
+        project,
+        () -> ProjectFolder.read(project.directory(), System.getenv()),
+        session(),
+        cluster());
   }
 
   public Loader loader(Courier through) {

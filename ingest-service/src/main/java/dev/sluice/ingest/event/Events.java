@@ -23,16 +23,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** The stream of one dataset's events: its public topic, and its inbox. */
 public final class Events implements Subscription {
   private final Project project;
-  private final Dataset dataset;
+  private final Supplier<Project> reread;
+  private Dataset dataset;
   private final String topic;
   private final String inbox;
 
-  private Events(Project project, Dataset dataset) {
+  private Events(Project project, Dataset dataset, Supplier<Project> reread) {
+    this.reread = reread;
     this.project = project;
     this.dataset = dataset;
     topic = InputTopics.events(project.name(), dataset.name());
@@ -48,8 +51,11 @@ public final class Events implements Subscription {
   /**
    * Makes the public topics of a declared project, and returns their readers: one for each track,
    * whose datasets wait for each other anyway.
+   *
+   * @param reread is asked for the project as it is now when a dataset's columns have changed
    */
-  public static List<TopicReader> readers(Project project, Session session, Cluster cluster) {
+  public static List<TopicReader> readers(
+      Project project, Supplier<Project> reread, Session session, Cluster cluster) {
     Epoch epoch = Epochs.current(session).orElseThrow();
     Map<String, Integer> tracks =
         new Datasets(session)
@@ -57,7 +63,7 @@ public final class Events implements Subscription {
     List<Events> all =
         project.datasets().stream()
             .filter(Events::areTakenBy)
-            .map(dataset -> new Events(project, dataset))
+            .map(dataset -> new Events(project, dataset, reread))
             .toList();
     new InputTopics(cluster).create(all.stream().map(events -> events.topic).toList());
     return all.stream()
@@ -90,6 +96,12 @@ public final class Events implements Subscription {
 
   @Override
   public Transcript open(Courier courier, List<ConsumerRecord<byte[], byte[]>> first) {
+    if (new Datasets(courier.session())
+        .find(dataset.name())
+        .filter(entry -> !entry.definition().lists(dataset.columns()))
+        .isPresent()) {
+      dataset = reread.get().dataset(dataset.name());
+    }
     Outlet outlet = Outlet.open(courier, stream(), List.of(dataset), project.timeZone());
     EventWriter writer = new EventWriter(dataset, project.timeZone(), outlet, courier.session());
     return new Transcript() {

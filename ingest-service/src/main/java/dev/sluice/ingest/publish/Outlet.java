@@ -170,12 +170,21 @@ public final class Outlet implements AutoCloseable {
       part(first);
     }
     List<Datasets.Entry> touched = parts.values().stream().map(Part::entry).toList();
+    touched.forEach(this::requireSameRevision);
     Span span = new Span(stream, last, resumeAt, parts.values().stream().map(Part::end).toList());
     parts.clear();
     sender.send(new BatchRecord.Commit(span.id(), span));
     sender.flush();
     last = Optional.of(span.id());
     inFlight.add(new InFlight(new Pending(courier, span.id(), epoch, touched), resumeAt));
+  }
+
+  /** An event may have a field for a column that is new. A source declares its own columns. */
+  private void requireSameRevision(Datasets.Entry entry) {
+    if (entry.definition().source().isEmpty()
+        && courier.entry(entry.name()).definition().revision() != entry.definition().revision()) {
+      throw new SpanLostException("the columns of " + entry.name() + " have changed");
+    }
   }
 
   private void awaitAtMost(int spans) {

@@ -5,6 +5,7 @@ import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.schemas.batch.BatchRecord;
 import dev.sluice.schemas.batch.Request;
 import dev.sluice.schemas.codec.Envelope;
+import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.SluiceException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -45,6 +46,14 @@ final class TrackSender {
    * not run into the removed entries of earlier batches.
    */
   UUID begin(Datasets.Entry dataset, Request request) {
+    if (request
+        .conversion()
+        .filter(settings -> !dataset.definition().lists(settings.columns()))
+        .isPresent()) {
+      throw new ConfigurationException(
+          "Cannot load %s: its columns have changed since this process read sluice.yaml. Restart it with the current file"
+              .formatted(dataset.name()));
+    }
     UUID random = UUID.randomUUID();
     UUID id =
         new UUID(

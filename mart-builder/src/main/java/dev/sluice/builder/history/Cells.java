@@ -1,11 +1,10 @@
 package dev.sluice.builder.history;
 
-import java.nio.ByteOrder;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A cursor over the cells of a row in {@code COPY} text. Past the row's end, cells are unset. */
@@ -13,9 +12,10 @@ public final class Cells {
   static final byte[] NULL = {'\\', 'N'};
   static final byte[] UNSET = {'\\', 'U'};
 
-  private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-private final byte[] row;
+  private final byte[] row;
   private final int length;
   private int from;
   private int to = -1;
@@ -29,9 +29,7 @@ private final byte[] row;
     this.length = length;
   }
 
-  /**
-   * Tells, eight bytes at a time, whether a row has so many cells, of which none is unset.
-   */
+  /** Tells, eight bytes at a time, whether a row has so many cells, of which none is unset. */
   static boolean allSet(byte[] row, int width) {
     int tabs = 0;
     int at = 0;
@@ -55,7 +53,8 @@ private final byte[] row;
 
   /** A backslash that starts a cell's text is doubled, so only the marker has a U after it. */
   private static boolean isUnsetAt(byte[] row, int backslash) {
-    return row[backslash + 1 < row.length ? backslash + 1 : backslash] == 'U' && (backslash == 0 || row[backslash - 1] == '\t');
+    return row[backslash + 1 < row.length ? backslash + 1 : backslash] == 'U'
+        && (backslash == 0 || row[backslash - 1] == '\t');
   }
 
   /** Returns a word with the top bit set in each byte that is the given one. */

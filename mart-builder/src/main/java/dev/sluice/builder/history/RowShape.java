@@ -147,9 +147,9 @@ public final class RowShape {
 
   public boolean setsAll(byte[] patch) {
     return Cells.allSet(patch, kinds.length);
-}
+  }
 
-private boolean compare(byte[] row, byte[] other, boolean asVersions) {
+  private boolean compare(byte[] row, byte[] other, boolean asVersions) {
     if (Arrays.equals(row, other)) {
       return true;
     }

@@ -6,7 +6,6 @@ import dev.sluice.builder.plan.StagedRow;
 import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /**

@@ -1,8 +1,8 @@
 package dev.sluice.builder.store;
 
-import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.builder.plan.HashRange;
 import dev.sluice.builder.plan.Keyed;
+import dev.sluice.schemas.codec.ByteReader;
 
 /** Looks keys up in their pages, in key order. It reads no head but those that are asked for. */
 final class PageCursor {

@@ -133,11 +133,25 @@ class TimelineTest {
 
   @Test
   void aPatchSetsAllUnlessItIsShortOrHasAnUnsetCell() {
-    List<String> cells = List.of("", "\\U", "\\N", "U", "\\\\U", "a\\\\U", "\\tU", "\u00f8\u0089\u00dc", "1234567", "\\\\");
+    List<String> cells =
+        List.of(
+            "",
+            "\\U",
+            "\\N",
+            "U",
+            "\\\\U",
+            "a\\\\U",
+            "\\tU",
+            "\u00f8\u0089\u00dc",
+            "1234567",
+            "\\\\");
     Random random = new Random(1);
     for (int i = 0; i < 5000; i++) {
-      List<String> row = random.ints(random.nextInt(2, 4), 0, cells.size()).mapToObj(cells::get).toList();
-      assertThat(SHAPE.setsAll(bytes(String.join("\t", row)))).as("%s", row).isEqualTo(row.size() == 3 && !row.contains("\\U"));
+      List<String> row =
+          random.ints(random.nextInt(2, 4), 0, cells.size()).mapToObj(cells::get).toList();
+      assertThat(SHAPE.setsAll(bytes(String.join("\t", row))))
+          .as("%s", row)
+          .isEqualTo(row.size() == 3 && !row.contains("\\U"));
     }
   }
 

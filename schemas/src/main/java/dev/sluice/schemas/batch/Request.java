@@ -6,10 +6,22 @@ import dev.sluice.schemas.project.StatisticsSettings;
 import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RowSettings;
 import java.util.List;
+import java.util.Optional;
 
 /** What a batch asks of its dataset. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface Request {
+
+  /** Returns how the rows that follow are converted, if they have to be. */
+  default Optional<RowSettings> conversion() {
+    if (this instanceof Deliver deliver) {
+      return Optional.of(deliver.settings);
+    }
+    if (this instanceof Replay replay) {
+      return Optional.of(replay.settings);
+    }
+    return this instanceof Stream stream ? Optional.of(stream.settings) : Optional.empty();
+  }
 
   /** Load the rows that follow, packed by {@link RawRowWriter}. */
   record Deliver(

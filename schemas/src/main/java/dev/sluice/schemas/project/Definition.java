@@ -1,5 +1,7 @@
 package dev.sluice.schemas.project;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.List;
 import java.util.Optional;
 
@@ -53,6 +55,15 @@ public record Definition(
   static Field field(Column column, boolean postgis) {
     boolean geometry = column.type().kind() == ColumnType.Kind.GEOMETRY;
     return new Field(column.name(), column.type(), true, column.track(), postgis && geometry);
+  }
+
+  /** Tells whether columns are the listed fields, and not those of another revision. */
+  public boolean lists(List<Column> columns) {
+    return fields.stream()
+        .filter(Field::listed)
+        .map(Field::name)
+        .collect(toSet())
+        .equals(columns.stream().map(Column::name).collect(toSet()));
   }
 
   public boolean keyed() {
