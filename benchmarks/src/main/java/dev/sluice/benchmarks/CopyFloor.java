@@ -21,7 +21,7 @@ record CopyFloor(Database database) implements Contender {
     return times;
   }
 
-  private void load(Load load) throws SQLException, IOException {
+  void load(Load load) throws SQLException, IOException {
     database.execute("BEGIN");
     database.copy(load.file(), "copied");
     database.execute("ALTER TABLE copied ADD PRIMARY KEY (id); COMMIT");

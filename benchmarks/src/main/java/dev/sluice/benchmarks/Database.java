@@ -1,5 +1,8 @@
 package dev.sluice.benchmarks;
 
+import java.io.OutputStream;
+import java.io.BufferedOutputStream;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -71,7 +74,10 @@ final class Database implements AutoCloseable {
     }
   }
 
-  /** Finishes the work that a step left behind, so that the next is not charged for it. */
+  void copyOut(String table, Path file) throws SQLException, IOException {
+try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) { connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY " + table + " TO STDOUT", out); } }
+
+/** Finishes the work that a step left behind, so that the next is not charged for it. */
   void settle() throws SQLException {
     execute("VACUUM ANALYZE");
     execute("CHECKPOINT");
