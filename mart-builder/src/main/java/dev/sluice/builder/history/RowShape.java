@@ -121,6 +121,9 @@ public final class RowShape {
       return false;
     }
     Coverage coverage = delivery.traits().coverage();
+    if (coverage.width() == kinds.length && coverage.lacking().isEmpty()) {
+      return setsAll(patch);
+    }
     Cells cells = new Cells(patch);
     for (int id = 0; id < kinds.length; id++) {
       cells.next();
@@ -156,14 +159,7 @@ public final class RowShape {
   }
 
   public boolean setsAll(byte[] patch) {
-    Cells cells = new Cells(patch);
-    for (int id = 0; id < kinds.length; id++) {
-      cells.next();
-      if (cells.isUnset()) {
-        return false;
-      }
-    }
-    return true;
+    return Cells.allSet(patch, kinds.length);
   }
 
   private boolean compare(byte[] row, byte[] other, boolean asVersions) {
