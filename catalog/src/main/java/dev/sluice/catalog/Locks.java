@@ -11,7 +11,7 @@ public final class Locks {
     SETUP,
     /** Running the topologies and the writers. */
     BUILDER,
-    /** Refreshing or redefining marts. */
+    /** Redefining marts. Those who refresh them share it. */
     MARTS
   }
 
@@ -30,6 +30,11 @@ public final class Locks {
   /** Waits for the lock, and holds it until the transaction ends. */
   public static void holdUntilCommit(Session session, Purpose purpose) {
     call(session, "pg_advisory_xact_lock", purpose);
+  }
+
+  /** The same, beside others who share it. */
+  public static void shareUntilCommit(Session session, Purpose purpose) {
+    call(session, "pg_advisory_xact_lock_shared", purpose);
   }
 
   /** Takes the lock if it is free. */

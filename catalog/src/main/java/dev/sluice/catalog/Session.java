@@ -116,13 +116,12 @@ public final class Session implements AutoCloseable {
 
   /** Runs a query without parameters that yields one number. */
   public long count(String sql) {
-    return call(
-        jdbc -> {
-          try (Statement statement = jdbc.createStatement();
-              ResultSet row = statement.executeQuery(sql)) {
-            return row.next() ? row.getLong(1) : 0L;
-          }
-        });
+    return call(jdbc -> firstRow(jdbc, sql, row -> row.getLong(1))).orElse(0L);
+  }
+
+  /** Runs a statement without parameters that yields one row. */
+  public <T> T only(String sql, RowMapper<T> mapper) {
+    return call(jdbc -> firstRow(jdbc, sql, mapper)).orElseThrow();
   }
 
   /** Spells text as a string constant, for a statement that cannot have parameters. */
@@ -201,6 +200,16 @@ public final class Session implements AutoCloseable {
           jdbc.close();
           return true;
         });
+  }
+
+  private static <T> Optional<T> firstRow(Connection jdbc, String sql, RowMapper<T> mapper)
+      throws SQLException {
+    try (Statement statement = jdbc.createStatement()) {
+      statement.setEscapeProcessing(false);
+      try (ResultSet row = statement.executeQuery(sql)) {
+        return row.next() ? Optional.of(mapper.map(row)) : Optional.empty();
+      }
+    }
   }
 
   private <T> T enclose(Supplier<T> work, boolean keep) {

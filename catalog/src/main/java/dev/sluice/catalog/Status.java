@@ -65,7 +65,12 @@ public record Status(
       Optional<String> message) {}
 
   public record MartStatus(
-      String name, String way, boolean stale, Optional<String> since, Optional<String> cause) {}
+      String name,
+      String way,
+      boolean stale,
+      Optional<String> since,
+      long ageSeconds,
+      Optional<String> cause) {}
 
   public static Status beforeFirstRun(Project project, Addresses addresses) {
     return new Status(
@@ -94,6 +99,7 @@ public record Status(
                             mart.way(),
                             mart.stale(),
                             mart.since().map(Instant::toString),
+                            mart.ageSeconds(),
                             mart.cause()))
                 .toList();
     Set<String> builtNames = built.stream().map(MartStatus::name).collect(toSet());
@@ -138,6 +144,7 @@ public record Status(
         "not built",
         true,
         Optional.empty(),
+        0,
         Optional.of("it waits for a source to deliver what it reads; `sluice check` says what"));
   }
 

@@ -50,10 +50,13 @@ class ArchitectureTest {
   }
 
   @Test
-  void conversionAndTimelinesKnowNeitherKafkaNorJdbc() {
+  void conversionTimelinesAndMartPlansKnowNeitherKafkaNorJdbc() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.sluice.schemas..", "dev.sluice.builder.history..")
+        .resideInAnyPackage(
+            "dev.sluice.schemas..",
+            "dev.sluice.builder.history..",
+            "dev.sluice.builder.mart.plan..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

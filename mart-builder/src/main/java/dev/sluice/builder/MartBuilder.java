@@ -121,6 +121,7 @@ public final class MartBuilder implements AutoCloseable {
           pipeline.abandon();
           return;
         }
+        pipeline.measureMarts();
         ready = pipeline.isRunning();
         if (tick % TICKS_PER_PURGE == 0) {
           pipeline.purge();

@@ -6,6 +6,7 @@ import dev.sluice.builder.write.TrackWriter;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Topics;
+import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.catalog.ledger.Positions;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,12 +24,15 @@ final class Pipeline implements AutoCloseable {
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final List<TrackWriter> writers = new ArrayList<>();
   private final StreamsApplication streams;
+  private final MartMetrics martMetrics;
+  private @Nullable Timekeeper timekeeper;
   private Map<TopicPartition, Long> purged = Map.of();
 
   Pipeline(MartBuilder.Setup setup, Session session, Epoch epoch) {
     this.epoch = epoch;
     this.session = session;
     topics = new Topics(setup.cluster());
+    martMetrics = new MartMetrics(setup.registry());
     LocalState.claim(setup.stateDirectory(), session, setup.cluster(), epoch);
     streams =
         new StreamsApplication(
@@ -39,6 +43,7 @@ final class Pipeline implements AutoCloseable {
             new TrackWriter(
                 setup.database(), setup.cluster(), epoch, track, setup.registry(), this::fail));
       }
+      timekeeper = new Timekeeper(setup.database(), this::fail);
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -51,6 +56,10 @@ final class Pipeline implements AutoCloseable {
 
   boolean isRunning() {
     return streams.isRunning() && failure.get() == null;
+  }
+
+  void measureMarts() {
+    martMetrics.show(new MartStates(session).all());
   }
 
   /** Deletes from Kafka the records that have been passed on for good. */
@@ -70,6 +79,10 @@ final class Pipeline implements AutoCloseable {
   @Override
   public void close() {
     writers.forEach(TrackWriter::close);
+    if (timekeeper != null) {
+      timekeeper.close();
+    }
+    martMetrics.close();
     streams.close();
   }
 

@@ -17,6 +17,7 @@ public final class MartStates {
    *
    * @param way how it is maintained
    * @param since when it became stale
+   * @param ageSeconds for how long it has been stale; 0 if it is not
    * @param cause why it is stale
    * @param refreshedAt when it was last computed; empty if its query has never succeeded
    */
@@ -25,6 +26,7 @@ public final class MartStates {
       String way,
       boolean stale,
       Optional<Instant> since,
+      long ageSeconds,
       Optional<String> cause,
       Optional<Instant> refreshedAt) {}
 
@@ -35,7 +37,7 @@ public final class MartStates {
   /** Returns the marts that are maintained, by name. */
   public List<State> all() {
     return session.query(
-        "SELECT mart, way, stale, stale_since, stale_cause, refreshed_at FROM "
+        "SELECT mart, way, stale, stale_since, stale_cause, refreshed_at, extract(epoch FROM clock_timestamp() - stale_since)::bigint AS age FROM "
             + session.names().meta("marts")
             + " ORDER BY mart",
         row ->
@@ -44,6 +46,7 @@ public final class MartStates {
                 row.getString("way"),
                 row.getBoolean("stale"),
                 instant(row, "stale_since"),
+                row.getLong("age"),
                 Optional.ofNullable(row.getString("stale_cause")),
                 instant(row, "refreshed_at")));
   }

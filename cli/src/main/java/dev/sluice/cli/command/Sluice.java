@@ -38,6 +38,7 @@ import picocli.CommandLine.ScopeType;
       RejectsCommand.class,
       ReplayCommand.class,
       UndoCommand.class,
+      ExplainCommand.class,
       VerifyCommand.class,
       RecoverCommand.class,
       DropCommand.class,

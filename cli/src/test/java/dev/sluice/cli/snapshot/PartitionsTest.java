@@ -3,7 +3,7 @@ package dev.sluice.cli.snapshot;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.builder.period.Upkeep;
+import dev.sluice.builder.period.Turnover;
 import dev.sluice.catalog.Session;
 import dev.sluice.cli.TestProject;
 import java.nio.file.Path;
@@ -118,9 +118,7 @@ class PartitionsTest {
       assertThat(project.value(LEAVES)).isEqualTo("3");
 
       try (Session session = project.database().connect()) {
-        assertThat(
-                new Upkeep(session, project.project())
-                    .advance(Instant.now().plus(Duration.ofDays(5))))
+        assertThat(new Turnover(session).advance(Instant.now().plus(Duration.ofDays(5))))
             .containsExactly("hits: rows removed as older than 'keep': 1");
       }
       assertThat(project.value("TABLE total")).isEqualTo("2,12,4");

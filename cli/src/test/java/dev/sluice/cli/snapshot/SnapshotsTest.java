@@ -2,7 +2,7 @@ package dev.sluice.cli.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.builder.period.Upkeep;
+import dev.sluice.builder.period.Turnover;
 import dev.sluice.catalog.Session;
 import dev.sluice.cli.TestProject;
 import java.nio.file.Files;
@@ -121,7 +121,7 @@ class SnapshotsTest {
 
       String first = project.value("SELECT extract(year FROM min(snapshot_date)) + 80 FROM totals");
       try (Session session = project.database().connect()) {
-        new Upkeep(session, project.project())
+        new Turnover(session)
             .advance(Instant.parse((Integer.parseInt(first) + 1) + "-06-01T00:00:00Z"));
       }
       assertThat(

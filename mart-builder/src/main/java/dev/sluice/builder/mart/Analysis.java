@@ -2,6 +2,7 @@ package dev.sluice.builder.mart;
 
 import dev.sluice.builder.table.TableColumn;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What Postgres makes of a mart's query. It is stored in the ledger as JSON.
@@ -10,11 +11,17 @@ import java.util.List;
  * @param inputs the datasets and marts that it reads, directly or through views
  * @param relations all tables and views that it reads, by qualified name
  * @param untracked whether it reads something that changes without Sluice's knowledge
+ * @param opaque a function that makes it so
  * @param clock whether its result depends on the time, or on chance
+ * @param resolved its text as Postgres prints it
+ * @param aggregates the aggregate and window functions that it calls
  */
 record Analysis(
     List<TableColumn> columns,
     List<String> inputs,
     List<String> relations,
     boolean untracked,
-    boolean clock) {}
+    Optional<String> opaque,
+    boolean clock,
+    String resolved,
+    List<String> aggregates) {}

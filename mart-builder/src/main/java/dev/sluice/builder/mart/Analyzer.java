@@ -48,6 +48,13 @@ final class Analyzer {
           FROM used JOIN pg_class c ON (c.tableoid, c.oid) = (class, id)
           WHERE c.oid <> ?::regclass ORDER BY 1""";
 
+  /**
+   * Built-in functions that are not immutable only since they follow settings which Sluice fixes.
+   * So it is with those on times with a zone.
+   */
+  private static final String FORMATTING =
+      "^(to_(char|date|number|json|jsonb|tsvector)|concat|concat_ws|format|array_to_string|(array|row)_to_json|jsonb?_(build|agg|object_agg).*|anytextcat|textanycat|quote_(literal|nullable)|convert.*|length)$";
+
   /** Postgres records no dependency on what is built in, so that is read from the parse trees. */
   private static final String TRAITS =
       USED
@@ -56,17 +63,20 @@ final class Analyzer {
             SELECT ev_action::text AS tree FROM used JOIN pg_class c ON (c.tableoid, c.oid) = (class, id)
             JOIN pg_rewrite ON ev_class = c.oid WHERE relkind = 'v'),
           called AS (
-            SELECT p.*, pronamespace = 'pg_catalog'::regnamespace AS built_in,
-                   EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = (p.tableoid, p.oid, 'e')) AS extension
-            FROM pg_proc p WHERE oid NOT IN (SELECT oid FROM as_of) AND oid = ANY (ARRAY(
+            SELECT p.*, known AND (provolatile = 'v' OR proname IN ('now', 'transaction_timestamp', 'statement_timestamp')
+                OR proname = 'age' AND pronargs = 1) AS clock,
+              known AND provolatile = 'i' OR built_in AND proname !~ '^pg_' AND (proname ~ '%s'
+                OR (prorettype || proargtypes::oid[]) && '{timestamptz,timetz}'::regtype[]::oid[]) AS steady
+            FROM pg_proc p, LATERAL (SELECT pronamespace = 'pg_catalog'::regnamespace AS built_in) origin,
+              LATERAL (SELECT built_in OR EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = (p.tableoid, p.oid, 'e')) AS known) trust
+            WHERE oid NOT IN (SELECT oid FROM as_of) AND oid = ANY (ARRAY(
               SELECT found[1]::oid FROM trees, regexp_matches(tree, ':(?:funcid|opfuncid|aggfnoid|winfnoid) ([0-9]+)', 'g') found)))
-          SELECT EXISTS (SELECT FROM called WHERE NOT built_in AND NOT (extension AND provolatile = 'i'))
-                   OR EXISTS (SELECT FROM trees WHERE tree ~ ':relid [1-9][0-9]{3} '),
-                 EXISTS (SELECT FROM called WHERE (built_in OR extension) AND (provolatile = 'v'
-                           OR proname IN ('now', 'transaction_timestamp', 'statement_timestamp')
-                           OR (proname = 'age' AND pronargs = 1)))
-                   OR EXISTS (SELECT FROM trees WHERE tree ~ 'SQLVALUEFUNCTION|TABLESAMPLECLAUSE'),
-                 pg_get_viewdef(?::regclass)""";
+          SELECT (SELECT min(proname::text) FROM called WHERE NOT clock AND NOT steady),
+            EXISTS (SELECT FROM trees WHERE tree ~ ':relid [1-9][0-9]{3} '),
+            EXISTS (SELECT FROM called WHERE clock) OR EXISTS (SELECT FROM trees WHERE tree ~ 'SQLVALUEFUNCTION|TABLESAMPLECLAUSE'),
+            pg_get_viewdef(?::regclass),
+            ARRAY(SELECT DISTINCT quote_ident(proname) FROM called WHERE prokind IN ('a', 'w') ORDER BY 1)"""
+              .formatted(FORMATTING);
 
   private final Session session;
   private final Set<String> marts;
@@ -75,7 +85,12 @@ final class Analyzer {
   private record Relation(
       String qualified, String name, boolean view, Optional<String> mark, boolean inProject) {}
 
-  private record Traits(boolean untracked, boolean clock, String resolved) {}
+  private record Traits(
+      Optional<String> opaque,
+      boolean readsCatalogs,
+      boolean clock,
+      String resolved,
+      List<String> aggregates) {}
 
   /** Takes the names of the datasets and marts whose changes Sluice knows of. */
   Analyzer(Session session, Collection<String> datasets, Collection<String> marts) {
@@ -101,7 +116,13 @@ final class Analyzer {
               session
                   .first(
                       TRAITS,
-                      row -> new Traits(row.getBoolean(1), row.getBoolean(2), row.getString(3)),
+                      row ->
+                          new Traits(
+                              Optional.ofNullable(row.getString(1)),
+                              row.getBoolean(2),
+                              row.getBoolean(3),
+                              row.getString(4),
+                              List.of((String[]) row.getArray(5).getArray())),
                       Ownership.PREFIX,
                       VIEW,
                       VIEW)
@@ -114,13 +135,17 @@ final class Analyzer {
                   .sorted()
                   .toList(),
               relations.stream().map(Relation::qualified).toList(),
-              traits.untracked()
+              traits.opaque().isPresent()
+                  || traits.readsCatalogs()
                   || relations.stream()
                       .anyMatch(relation -> !relation.view() && input(relation).isEmpty()),
+              traits.opaque(),
               // A view holds 'today' as the date on which it was made.
               traits.clock()
                   || query.clockWords().stream()
-                      .anyMatch(word -> !traits.resolved().contains(word)));
+                      .anyMatch(word -> !traits.resolved().contains(word)),
+              traits.resolved(),
+              traits.aggregates());
         });
   }
 
@@ -153,7 +178,9 @@ final class Analyzer {
         .filter(
             dataset ->
                 relation.inProject()
-                    ? name.equals(dataset) || name.equals(dataset + "_snapshot")
+                    ? name.equals(dataset)
+                        || name.equals(dataset + "_snapshot")
+                        || name.equals(Ownership.DATASET.mark(dataset))
                     : name.equals(dataset + "_closed"));
   }
 

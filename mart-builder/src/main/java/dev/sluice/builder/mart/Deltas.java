@@ -8,6 +8,8 @@ import dev.sluice.schemas.codec.ByteWriter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +33,22 @@ public final class Deltas {
 
   /** What is known of one relation's changes. */
   private static final class Delta {
+    final String source;
     long limit;
-    long rows;
-    boolean removes;
+    long added;
+    long removed;
     boolean unknown;
+    boolean analyzed;
     @Nullable String table;
+
+    Delta(String source, long limit) {
+      this.source = source;
+      this.limit = limit;
+    }
 
     /** Returns how many more rows are kept. */
     long room() {
-      return unknown ? 0 : limit - rows;
+      return unknown ? 0 : limit - added - removed;
     }
   }
 
@@ -47,12 +56,17 @@ public final class Deltas {
    * The recorded changes of a relation.
    *
    * @param table has the relation's columns and a sign
-   * @param removes whether any row goes
+   * @param mayCancel whether some rows come and others go
    */
-  public record Recorded(String table, long rows, boolean removes) {}
+  public record Recorded(String table, long rows, boolean mayCancel) {}
 
   public Deltas(Session session) {
     this.session = session;
+  }
+
+  /** Returns the relations that a dataset may have. */
+  public static Stream<String> relationsOf(String dataset) {
+    return Stream.of(dataset, dataset + "_history", dataset + "_snapshot");
   }
 
   /** Keeps all the relation's rows, however many, and whether or not a mart wants them. */
@@ -122,8 +136,43 @@ public final class Deltas {
   /** Returns a relation's changes, unless it has none. They are complete unless it is unknown. */
   public Optional<Recorded> recorded(String relation) {
     return Optional.ofNullable(deltas.get(relation))
-        .filter(delta -> delta.rows > 0)
-        .map(delta -> new Recorded(table(relation), delta.rows, delta.removes));
+        .filter(delta -> delta.added + delta.removed > 0)
+        .map(
+            delta ->
+                new Recorded(
+                    table(relation),
+                    delta.added + delta.removed,
+                    delta.added > 0 && delta.removed > 0));
+  }
+
+  /** Tells whether any of a dataset's relations has changed. */
+  boolean touches(String dataset) {
+    return relationsOf(dataset)
+        .anyMatch(relation -> isUnknown(relation) || recorded(relation).isPresent());
+  }
+
+  /** Keeps all the changes of one of a mart's workings, which is known by its qualified name. */
+  void requireWorkings(String table) {
+    deltas.put(table, new Delta(table, ALL));
+  }
+
+  /**
+   * Returns the table of a relation's changes, once they are complete. Without their number,
+   * Postgres would rather scan the other tables than use their indexes.
+   */
+  String analyzed(String relation) {
+    Delta delta = delta(relation);
+    if (!delta.analyzed) {
+      session.execute("ANALYZE %s (%s)".formatted(table(relation), Signed.SIGN));
+      delta.analyzed = true;
+    }
+    return table(relation);
+  }
+
+  /** Returns what forgets the relations that are first heard of from now on, after a rollback. */
+  Runnable checkpoint() {
+    Set<String> known = Set.copyOf(deltas.keySet());
+    return () -> deltas.keySet().retainAll(known);
   }
 
   /**
@@ -132,7 +181,7 @@ public final class Deltas {
    *
    * @param query yields the columns and a sign, and has no LIMIT
    */
-  private Optional<String> insert(String relation, String columns, String query) {
+  Optional<String> insert(String relation, String columns, String query) {
     long room = delta(relation).room();
     return room == 0
         ? Optional.empty()
@@ -141,21 +190,21 @@ public final class Deltas {
                 .formatted(table(relation), columns, Signed.SIGN, query, room + 1));
   }
 
-  private void count(String relation, int sign, long rows) {
+  void count(String relation, int sign, long rows) {
     Delta delta = delta(relation);
     if (rows > delta.room()) {
       delta.unknown = true;
-    } else if (rows > 0) {
-      delta.rows += rows;
-      delta.removes |= sign == REMOVED;
+    } else if (sign == ADDED) {
+      delta.added += rows;
+    } else {
+      delta.removed += rows;
     }
   }
 
   private String table(String relation) {
     Delta delta = delta(relation);
     if (delta.table == null) {
-      String columns =
-          TableColumn.declarations(TableColumn.of(session, session.names().table(relation)));
+      String columns = TableColumn.declarations(TableColumn.of(session, delta.source));
       delta.table =
           Scratch.empty(
               session,
@@ -168,10 +217,8 @@ public final class Deltas {
   private Delta delta(String relation) {
     return deltas.computeIfAbsent(
         relation,
-        unheard -> {
-          Delta delta = new Delta();
-          delta.limit = new MartLedger(session).capacityFor(relation);
-          return delta;
-        });
+        unheard ->
+            new Delta(
+                session.names().table(relation), new MartLedger(session).capacityFor(relation)));
   }
 }

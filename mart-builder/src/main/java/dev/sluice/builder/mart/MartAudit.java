@@ -4,6 +4,7 @@ import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.error.ConfigurationException;
 import java.util.List;
+import java.util.Optional;
 
 /** Compares each mart with its query, and writes nothing. */
 public final class MartAudit {
@@ -25,8 +26,9 @@ public final class MartAudit {
   }
 
   private Result audit(Mart mart) {
-    if (mart.staleCause().isPresent()) {
-      return new Result(mart.name(), true, List.of("stale: " + mart.staleCause().get()));
+    Optional<String> staleCause = mart.standing().staleCause();
+    if (staleCause.isPresent()) {
+      return new Result(mart.name(), true, List.of("stale: " + staleCause.get()));
     }
     return mart.analysis().clock()
         ? new Result(mart.name(), false, List.of())
@@ -39,8 +41,11 @@ public final class MartAudit {
           session,
           mart.timeZone(),
           () -> {
-            Refresh.requireFit(session, mart);
-            return new Recompute(session, mart).compare();
+            new MartTable(session, mart.name()).requireFit(mart);
+            List<String> differences =
+                new Recompute(session, mart.table(session.names()), mart.query())
+                    .compare(List.of());
+            return differences.isEmpty() || !mayVary(mart) ? differences : compareStages(mart);
           });
     } catch (PostgresException e) {
       if (!e.refused()) {
@@ -50,5 +55,21 @@ public final class MartAudit {
     } catch (ConfigurationException e) {
       return List.of(e.getMessage());
     }
+  }
+
+  /** Tells whether the mart may hold another valid result than its query gives this time. */
+  private static boolean mayVary(Mart mart) {
+    return mart.standing().capacity() > 0
+        && !mart.standing().outdated()
+        && mart.stages().stream().anyMatch(stage -> !stage.unsteady().isEmpty());
+  }
+
+  private List<String> compareStages(Mart mart) {
+    return mart.stages().stream()
+        .flatMap(
+            stage ->
+                new Recompute(session, mart.table(session.names(), stage), stage.query())
+                    .compare(stage.unsteady()).stream())
+        .toList();
   }
 }

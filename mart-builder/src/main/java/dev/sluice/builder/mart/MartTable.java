@@ -5,6 +5,8 @@ import dev.sluice.builder.table.Reshape;
 import dev.sluice.builder.table.TableColumn;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
+import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.MartQuery;
 import java.util.List;
 
 /** The table that holds a mart. */
@@ -34,6 +36,23 @@ final class MartTable {
     return TableColumn.of(session, table).equals(columns);
   }
 
+  /**
+   * Keeps rows from being cast to fit old columns, or written to a table that took the mart's name.
+   */
+  void requireFit(Mart mart) {
+    if (!mart.standing().outdated()) {
+      return;
+    }
+    List<TableColumn> columns =
+        new Analyzer(session, List.of(), List.of())
+            .analyze(new QueryText(new MartQuery(mart.name(), mart.query())))
+            .columns();
+    if (!exists() || !has(columns) || !columns.equals(mart.analysis().columns())) {
+      throw new ConfigurationException(
+          "its table no longer has the columns of its query; 'sluice run' rebuilds it");
+    }
+  }
+
   void create(List<TableColumn> columns) {
     create(table, columns);
   }
@@ -48,6 +67,7 @@ final class MartTable {
     // The query runs first, so that readers do not wait for it.
     session.execute(
         "CREATE TABLE " + STAGE + " AS SELECT * FROM (\n" + mart.query() + "\n) AS query");
+    new Indexes(session).dropFrom(table);
     List<String> lost =
         Reshape.apply(
             session,

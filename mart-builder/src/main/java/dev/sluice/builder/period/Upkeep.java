@@ -1,10 +1,8 @@
 package dev.sluice.builder.period;
 
 import dev.sluice.builder.mart.Deltas;
-import dev.sluice.builder.mart.Marts;
 import dev.sluice.builder.table.PartitionedTable;
 import dev.sluice.builder.table.Plan;
-import dev.sluice.builder.table.SchemaChange;
 import dev.sluice.builder.table.SnapshotTable;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Cadences;
@@ -22,27 +20,22 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 
-/**
- * What snapshot tables and partitioned tables need apart from deliveries: new settings, new periods
- * and expiry. Each change commits with its marts.
- */
+/** Applies the settings of snapshot tables and partitioned tables. Each commits with its marts. */
 public final class Upkeep {
   private final Session session;
   private final Project project;
   private final Datasets datasets;
   private final Cadences cadences;
   private final String zone;
+  private final Turnover turnover;
 
   public Upkeep(Session session, Project project) {
     this.session = session;
     this.project = project;
     this.datasets = new Datasets(session);
     this.cadences = new Cadences(session);
+    this.turnover = new Turnover(session);
     this.zone = project.timeZone().getId();
   }
 
@@ -57,11 +50,12 @@ public final class Upkeep {
       change(dataset, definition, true)
           .ifPresent(
               change -> {
-                commit(dataset.name(), (current, deltas) -> apply(dataset, current, deltas));
+                turnover.commit(
+                    dataset.name(), (current, deltas) -> apply(dataset, current, deltas));
                 changes.add(change);
               });
     }
-    changes.addAll(advance(Instant.now()));
+    changes.addAll(turnover.advance(Instant.now()));
     return changes;
   }
 
@@ -78,56 +72,15 @@ public final class Upkeep {
         .toList();
   }
 
-  /** Opens the periods that have begun, removes those that have expired, and says what is gone. */
-  public List<String> advance(Instant now) {
-    List<String> changes = new ArrayList<>();
-    for (Dataset dataset : project.datasets()) {
-      datasets
-          .find(dataset.name())
-          .map(Datasets.Entry::definition)
-          .ifPresent(
-              definition -> {
-                advanceSnapshot(definition, now);
-                expireFacts(definition, now, changes::add);
-              });
-    }
-    return changes;
-  }
-
-  /** Derives a dataset's snapshot table anew, if it has one. */
+  /** Derives anew all that follows from a dataset's tables: its snapshot table and its marts. */
   public void rebuild(String dataset) {
-    if (cadences.find(dataset, Snapshotted.class).isPresent()) {
-      commit(
-          dataset,
-          (current, deltas) ->
-              Snapshot.of(session, current)
-                  .ifPresent(snapshot -> snapshot.rebuild(deltas, Instant.now(), true)));
-    }
-  }
-
-  private void advanceSnapshot(Definition definition, Instant now) {
-    if (Snapshot.of(session, definition).filter(snapshot -> snapshot.isBehind(now)).isPresent()) {
-      commit(
-          definition.dataset(),
-          (current, deltas) ->
-              Snapshot.of(session, current).ifPresent(snapshot -> snapshot.follow(deltas, now)));
-    }
-    Snapshot.of(session, definition).ifPresent(Snapshot::dropExpiredPartitions);
-  }
-
-  private void expireFacts(Definition definition, Instant now, Consumer<String> say) {
-    String name = definition.dataset();
-    if (Facts.of(session, definition, now).filter(Facts::hasExpiredRows).isPresent()) {
-      AtomicLong rows = new AtomicLong();
-      commit(
-          name,
-          (current, deltas) ->
-              Facts.of(session, current, now).ifPresent(facts -> rows.set(facts.expire(deltas))));
-      if (rows.get() > 0) {
-        say.accept(name + ": rows removed as older than 'keep': " + rows.get());
-      }
-    }
-    Facts.of(session, definition, now).ifPresent(Facts::dropExpiredPartitions);
+    turnover.commit(
+        dataset,
+        (current, deltas) -> {
+          Deltas.relationsOf(dataset).forEach(deltas::unknown);
+          Snapshot.of(session, current)
+              .ifPresent(snapshot -> snapshot.rebuild(deltas, Instant.now(), true));
+        });
   }
 
   /** Says how a dataset's settings differ from the ledger's, if they do. It only reads. */
@@ -181,19 +134,5 @@ public final class Upkeep {
 
   private Snapshot blank(Definition definition, Cadence cadence) {
     return new Snapshot(session, definition, new Snapshotted(cadence, zone, Micros.NEVER, 0, 0));
-  }
-
-  private void commit(String dataset, BiConsumer<Definition, Deltas> work) {
-    new SchemaChange(session, SchemaChange.PATIENCE)
-        .run(
-            "update the periods of " + dataset,
-            () -> datasets.lock(dataset),
-            () -> {
-              session.execute("SET LOCAL lock_timeout TO DEFAULT"); // No reader waits behind this.
-              Deltas deltas = new Deltas(session);
-              datasets.find(dataset).ifPresent(entry -> work.accept(entry.definition(), deltas));
-              new Marts(session).refresh(Set.of(dataset), deltas, Marts.Pace.DELIVERY);
-              return true;
-            });
   }
 }

@@ -41,4 +41,17 @@ public final class ProjectCheck {
         .flatMap(List::stream)
         .toList();
   }
+
+  /**
+   * Returns a mart's way on a line of its own, and then why.
+   *
+   * @throws ConfigurationException if the mart could not be built now
+   */
+  public static String explain(Session session, Project project, String mart) {
+    List<Definition> definitions =
+        new Tables(session).plan(project).stream().map(Plan::definition).toList();
+    Project ready = ReadyMarts.of(session, project, definitions, lack -> {});
+    boolean waits = ready.marts().stream().noneMatch(query -> query.name().equals(mart));
+    return new Marts(session).explain(waits ? project : ready, definitions, mart);
+  }
 }

@@ -135,6 +135,9 @@ CREATE TABLE marts (
   -- How long the last refresh took, and whether it ran the whole query.
   cost interval,
   recomputed boolean,
+  -- When the whole query was last run, and when its indexes were last found complete.
+  tried_at timestamptz,
+  tended_at timestamptz,
   query text NOT NULL,
   time_zone text NOT NULL,
   -- The datasets and marts that the query reads.
@@ -145,6 +148,8 @@ CREATE TABLE marts (
   capacity bigint NOT NULL DEFAULT 0,
   -- What else the query reads and yields.
   analysis jsonb NOT NULL,
+  -- Why it takes its way, and what its plans rest on.
+  strategy jsonb NOT NULL,
   -- A digest of the tables and views that the analysis rests on.
   fingerprint text NOT NULL
 );

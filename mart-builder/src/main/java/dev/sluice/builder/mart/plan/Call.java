@@ -12,7 +12,8 @@ import java.util.Set;
  * @param filter the condition of its FILTER
  * @param over the name of its window, or the window in parentheses
  */
-record Call(Sql text, String name, boolean distinct, List<Sql> arguments, Sql order, Sql filter, Sql over) {
+record Call(
+    Sql text, String name, boolean distinct, List<Sql> arguments, Sql order, Sql filter, Sql over) {
   /** Returns the calls of the named functions at any depth. */
   static List<Call> in(Sql sql, Set<String> functions) {
     List<Call> calls = new ArrayList<>();

@@ -17,7 +17,13 @@ public interface Catalog {
    * @param key the columns that tell its rows apart, if any do
    * @param foreign the columns that a user has added, and may change at any time
    */
-  record Table(String relation, String sql, List<String> storage, List<Column> columns, List<String> key, List<String> foreign) {}
+  record Table(
+      String relation,
+      String sql,
+      List<String> storage,
+      List<Column> columns,
+      List<String> key,
+      List<String> foreign) {}
 
   Table table(String name);
 

@@ -1,10 +1,10 @@
 package dev.sluice.builder.mart.plan;
 
 import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Finds what depends on the order in which rows are read. Running a part of such a query gives one
@@ -12,14 +12,29 @@ import java.util.Set;
  */
 final class Determinism {
   private static final Set<String> ORDERLESS =
-      Set.of("count", "bool_and", "bool_or", "every", "bit_and", "bit_or", "bit_xor", "rank", "dense_rank", "percent_rank", "cume_dist");
-  private static final Set<String> PICKING = Set.of("min", "max", "mode", "percentile_disc", "percentile_cont");
+      Set.of(
+          "count",
+          "bool_and",
+          "bool_or",
+          "every",
+          "bit_and",
+          "bit_or",
+          "bit_xor",
+          "rank",
+          "dense_rank",
+          "percent_rank",
+          "cume_dist");
+  private static final Set<String> PICKING =
+      Set.of("min", "max", "mode", "percentile_disc", "percentile_cont");
   private static final Set<String> ARITHMETIC =
-      Set.of("sum", "avg", "stddev", "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp");
-  private static final Set<String> COLLECTING = Set.of("string_agg", "array_agg", "json_agg", "jsonb_agg");
+      Set.of(
+          "sum", "avg", "stddev", "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp");
+  private static final Set<String> COLLECTING =
+      Set.of("string_agg", "array_agg", "json_agg", "jsonb_agg");
   private static final Set<String> POSITIONAL =
       Set.of("row_number", "ntile", "lag", "lead", "first_value", "last_value", "nth_value");
-  private static final Set<String> OF_FIXED_SCALE = Set.of("round", "trunc", "floor", "ceil", "ceiling");
+  private static final Set<String> OF_FIXED_SCALE =
+      Set.of("round", "trunc", "floor", "ceil", "ceiling");
 
   private final Select select;
   private final Function<Sql, String> types;
@@ -42,7 +57,10 @@ final class Determinism {
     return switch (type) {
       case "numeric" -> "trim_scale(%s)";
       case "real", "double precision" -> "(%s) + 0"; // Turns -0 into 0.
-      default -> throw new Unproven("groups by %s, of type %s, whose equal values can print differently; cast it to text".formatted(key.readable(), type));
+      default ->
+          throw new Unproven(
+              "groups by %s, of type %s, whose equal values can print differently; cast it to text"
+                  .formatted(key.readable(), type));
     };
   }
 
@@ -53,40 +71,53 @@ final class Determinism {
    */
   List<Integer> unsteady(Groups groups) {
     // A group shows whichever of its equal values is read first.
-    List<Sql> parts = new ArrayList<>(groups.keys().stream().filter(key -> !hasOneSpelling(key)).toList());
+    List<Sql> parts =
+        new ArrayList<>(groups.keys().stream().filter(key -> !hasOneSpelling(key)).toList());
     for (Call call : select.calls()) {
       if (!isSteady(call)) {
         parts.add(call.text());
-        if (select.having().contains(call.text()) && !ARITHMETIC.contains(call.name()) && !PICKING.contains(call.name())) {
-          throw new Unproven("HAVING on " + call.text().readable() + ", which may depend on the order of rows");
+        if (select.having().contains(call.text())
+            && !ARITHMETIC.contains(call.name())
+            && !PICKING.contains(call.name())) {
+          throw new Unproven(
+              "HAVING on " + call.text().readable() + ", which may depend on the order of rows");
         }
       }
     }
     boolean picksAmongTies = !select.distinctOn().isEmpty() && !hasKey(sorted(select.order()));
     List<Sql> outputs = select.outputs();
     return IntStream.range(0, outputs.size())
-        .filter(i -> parts.stream().anyMatch(outputs.get(i)::contains) || (picksAmongTies && !groups.keys().contains(outputs.get(i).bare())))
+        .filter(
+            i ->
+                parts.stream().anyMatch(outputs.get(i)::contains)
+                    || (picksAmongTies && !groups.keys().contains(outputs.get(i).bare())))
         .boxed()
         .toList();
   }
 
   /** Returns the expressions of a call's PARTITION BY. */
   List<Sql> partition(Call call) {
-    return sorted(window(call).after("PARTITION").from(1).before("ORDER", "ROWS", "RANGE", "GROUPS"));
+    return sorted(
+        window(call).after("PARTITION").from(1).before("ORDER", "ROWS", "RANGE", "GROUPS"));
   }
 
   private boolean isSteady(Call call) {
     String name = call.name();
-    if ((POSITIONAL.contains(name) || window(call).has("ROWS")) && !breaksTies(call)) { return false; }
+    if ((POSITIONAL.contains(name) || window(call).has("ROWS")) && !breaksTies(call)) {
+      return false;
+    }
     if (ARITHMETIC.contains(name)) {
       Sql value = call.arguments().get(0).bare();
       return Types.isExactNumber(types.apply(value)) && (!call.distinct() || hasOneSpelling(value));
     }
     if (PICKING.contains(name)) {
-      return hasOneSpelling(call.order().isEmpty() ? call.arguments().get(0).bare() : sorted(call.order()).get(0));
+      return hasOneSpelling(
+          call.order().isEmpty() ? call.arguments().get(0).bare() : sorted(call.order()).get(0));
     }
     if (COLLECTING.contains(name)) {
-      return call.over().isEmpty() ? hasKey(sorted(call.order())) || sortsItsOwnValues(call) : breaksTies(call);
+      return call.over().isEmpty()
+          ? hasKey(sorted(call.order())) || sortsItsOwnValues(call)
+          : breaksTies(call);
     }
     return ORDERLESS.contains(name) || POSITIONAL.contains(name);
   }
@@ -94,12 +125,15 @@ final class Determinism {
   private boolean hasOneSpelling(Sql value) {
     String type = types.apply(value);
     Sql arguments = value.size() == 2 ? value.inside(1) : Sql.NONE;
-    boolean rounded = type.equals("numeric") && OF_FIXED_SCALE.contains(value.at(0)) && arguments.after(",").toString().matches("\\d*");
-    boolean timeField = (value.at(0).equals("EXTRACT") || value.at(0).equals("date_part")) && !arguments.at(0).contains("julian");
+    boolean rounded =
+        type.equals("numeric")
+            && OF_FIXED_SCALE.contains(value.at(0))
+            && arguments.after(",").toString().matches("\\d*");
+    boolean timeField =
+        (value.at(0).equals("EXTRACT") || value.at(0).equals("date_part"))
+            && !arguments.at(0).contains("julian");
     return Types.printsAlike(type) || (!arguments.isEmpty() && (rounded || timeField));
   }
-
-  
 
   private Sql window(Call call) {
     return select.windows().split(",").stream()
@@ -117,7 +151,9 @@ final class Determinism {
   }
 
   private boolean breaksTies(Call call) {
-    List<Sql> columns = new ArrayList<>(sorted(window(call).after("ORDER").from(1).before("ROWS", "RANGE", "GROUPS")));
+    List<Sql> columns =
+        new ArrayList<>(
+            sorted(window(call).after("ORDER").from(1).before("ROWS", "RANGE", "GROUPS")));
     columns.addAll(partition(call));
     return select.isGrouped() ? columns.containsAll(select.groups()) : hasKey(columns);
   }
@@ -130,7 +166,11 @@ final class Determinism {
                 join.source() instanceof Source.Stored stored
                     && !stored.table().key().isEmpty()
                     && stored.table().key().stream()
-                        .allMatch(key -> columns.contains(Sql.of(join.alias() + "." + key)) || (select.joins().size() == 1 && columns.contains(Sql.of(key)))));
+                        .allMatch(
+                            key ->
+                                columns.contains(Sql.of(join.alias() + "." + key))
+                                    || (select.joins().size() == 1
+                                        && columns.contains(Sql.of(key)))));
   }
 
   private static List<Sql> sorted(Sql order) {

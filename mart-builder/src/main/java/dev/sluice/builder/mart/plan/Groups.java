@@ -1,16 +1,14 @@
 package dev.sluice.builder.mart.plan;
 
-import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
-
-import static java.util.stream.Collectors.joining;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The expressions that divide a query's rows into groups which do not affect each other.
@@ -18,43 +16,47 @@ import java.util.regex.Pattern;
  * @param spellings for each key, a format that makes its equal values print alike
  */
 record Groups(Select select, List<Sql> keys, List<String> spellings) {
-static final String AS_IT_IS = "%s";
+  static final String AS_IT_IS = "%s";
 
-/** The steps of {@link #replace} that yield the state's former and its new rows. */
-static final String GONE = "\"#gone\"";
+  /** The steps of {@link #replace} that yield the state's former and its new rows. */
+  static final String GONE = "\"#gone\"";
 
-static final String COME = "\"#come\"";
-
+  static final String COME = "\"#come\"";
 
   private static final Pattern DAY = Pattern.compile("\\( (\\S+) \\) :: date|date \\( (\\S+) \\)");
-  private static final Pattern TRUNCATED = Pattern.compile("date_trunc \\( '(minute|hour|day|week|month|year)' :: text , (\\S+) \\)");
+  private static final Pattern TRUNCATED =
+      Pattern.compile("date_trunc \\( '(minute|hour|day|week|month|year)' :: text , (\\S+) \\)");
 
   /** A key that is the start of a period, within which a column's value lies. */
   private record Period(Sql column, String unit) {}
 
   /** Returns a value that stands for a group. Unlike its keys it is short, and never NULL. */
   String digest(List<?> values) {
- return IntStream.range(0, values.size()).mapToObj(i -> spellings.get(i).formatted(values.get(i))).collect(joining(", ", "sha256(textsend(ROW(", ")::text))"));
-}
+    return IntStream.range(0, values.size())
+        .mapToObj(i -> spellings.get(i).formatted(values.get(i)))
+        .collect(joining(", ", "sha256(textsend(ROW(", ")::text))"));
+  }
 
-/** Returns the condition on a state's rows that they belong to a group in the table. */
-static String among(String table) {
- return "%s = ANY (ARRAY(SELECT %1$s FROM %s))".formatted(Plan.GROUP, table);
-}
+  /** Returns the condition on a state's rows that they belong to a group in the table. */
+  static String among(String table) {
+    return "%s = ANY (ARRAY(SELECT %1$s FROM %s))".formatted(Plan.GROUP, table);
+  }
 
-/** Returns the steps that put the rows of some queries in the place of a table's groups. */
-static List<String> replace(String state, String touched, List<String> queries) {
- return List.of(
-  "%s AS (DELETE FROM %s WHERE %s RETURNING *)".formatted(GONE, state, among(touched)),
-  "%s AS (INSERT INTO %s (%s) RETURNING *)".formatted(COME, state, String.join(") UNION ALL (", queries)));
-}
+  /** Returns the steps that put the rows of some queries in the place of a table's groups. */
+  static List<String> replace(String state, String touched, List<String> queries) {
+    return List.of(
+        "%s AS (DELETE FROM %s WHERE %s RETURNING *)".formatted(GONE, state, among(touched)),
+        "%s AS (INSERT INTO %s (%s) RETURNING *)"
+            .formatted(COME, state, String.join(") UNION ALL (", queries)));
+  }
 
-List<String> columns() {
+  List<String> columns() {
     return Plan.columns("key", keys.size());
   }
 
   Stream<Lookup> lookups() {
-    return keys.stream().flatMap(key -> select.lookups(period(key).map(Period::column).orElse(key)).stream());
+    return keys.stream()
+        .flatMap(key -> select.lookups(period(key).map(Period::column).orElse(key)).stream());
   }
 
   /**
@@ -66,10 +68,14 @@ List<String> columns() {
     if (keys.isEmpty()) {
       return List.of(any);
     }
-    StringBuilder known = new StringBuilder("%s AND (%s) IN (SELECT %s FROM %s)".formatted(any, Sql.list(keys), Sql.list(columns()), table));
+    StringBuilder known =
+        new StringBuilder(
+            "%s AND (%s) IN (SELECT %s FROM %s)"
+                .formatted(any, Sql.list(keys), Sql.list(columns()), table));
     for (int i = 0; i < keys.size(); i++) {
       String key = columns().get(i);
-      // A period in a time zone can have no index, but its column can. The margins allow for clock changes.
+      // A period in a time zone can have no index, but its column can. The margins allow for clock
+      // changes.
       period(keys.get(i))
           .ifPresent(
               period ->
@@ -88,14 +94,21 @@ List<String> columns() {
     Matcher truncated = TRUNCATED.matcher(key.toString());
     Optional<Period> period = Optional.empty();
     if (day.matches()) {
-      period = Optional.of(new Period(Sql.of(Objects.requireNonNullElse(day.group(1), day.group(2))), "day"));
+      period =
+          Optional.of(
+              new Period(Sql.of(Objects.requireNonNullElse(day.group(1), day.group(2))), "day"));
     } else if (truncated.matches()) {
       period = Optional.of(new Period(Sql.of(truncated.group(2)), truncated.group(1)));
     }
-    return period.filter(found -> select.lookups(found.column()).stream().anyMatch(lookup -> lookup.type().startsWith("timestamp")));
+    return period.filter(
+        found ->
+            select.lookups(found.column()).stream()
+                .anyMatch(lookup -> lookup.type().startsWith("timestamp")));
   }
 
   private static String anyNull(List<?> values) {
-    return values.stream().map(value -> "(" + value + ") IS NULL").collect(joining(" OR ", "(", ")"));
+    return values.stream()
+        .map(value -> "(" + value + ") IS NULL")
+        .collect(joining(" OR ", "(", ")"));
   }
 }

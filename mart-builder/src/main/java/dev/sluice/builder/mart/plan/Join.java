@@ -30,7 +30,8 @@ record Join(Source source, String alias, boolean left, Sql on) {
         String column = Sql.unqualified(own.toString());
         if (owns(own.at(0))
             && !source.lookups(column).isEmpty()
-            && value.words().stream().noneMatch(word -> owns(word) || word.equals("ANY") || word.equals("ALL"))) {
+            && value.words().stream()
+                .noneMatch(word -> owns(word) || word.equals("ANY") || word.equals("ALL"))) {
           matches.add(new Match(column, value));
         }
       }

@@ -1,8 +1,8 @@
 package dev.sluice.builder.mart.plan;
 
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** How the changes of a query's rows follow from those of its inputs. */
 public sealed interface Plan permits Projection, Summary, Regrouping {

@@ -1,12 +1,12 @@
 package dev.sluice.builder.mart.plan;
 
 import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Finds the cheapest plans that are right for a query. */
 public final class Planner {
@@ -45,8 +45,12 @@ public final class Planner {
 
   private void add(int number, Source.Derived query) {
     BiFunction<Plan, List<Integer>, Stage> stage =
-        (plan, unsteady) -> new Stage(number, query.sql(), plan, query.tables().distinct().toList(), unsteady);
-    Stage chosen = query.isRowByRow() ? stage.apply(new Projection(query), List.of()) : grouped(query.branches().get(0), stage);
+        (plan, unsteady) ->
+            new Stage(number, query.sql(), plan, query.tables().distinct().toList(), unsteady);
+    Stage chosen =
+        query.isRowByRow()
+            ? stage.apply(new Projection(query), List.of())
+            : grouped(query.branches().get(0), stage);
     catalog
         .refusal(chosen)
         .ifPresent(
@@ -57,7 +61,9 @@ public final class Planner {
   }
 
   private Stage grouped(Select select, BiFunction<Plan, List<Integer>, Stage> stage) {
-    Function<Sql, String> types = expression -> catalog.type(select.rows(expression.toString(), "true") + grouping(select, expression));
+    Function<Sql, String> types =
+        expression ->
+            catalog.type(select.rows(expression.toString(), "true") + grouping(select, expression));
     Determinism determinism = new Determinism(select, types);
     List<Call> windows = select.calls().stream().filter(call -> !call.over().isEmpty()).toList();
     List<Sql> keys = keys(select, windows, determinism);
@@ -105,10 +111,15 @@ public final class Planner {
     if (windows.isEmpty()) {
       return select.groups();
     }
-    List<Sql> shared = new ArrayList<>(select.isGrouped() ? select.groups() : determinism.partition(windows.get(0)));
+    List<Sql> shared =
+        new ArrayList<>(
+            select.isGrouped() ? select.groups() : determinism.partition(windows.get(0)));
     windows.forEach(call -> shared.retainAll(determinism.partition(call)));
     if (shared.isEmpty()) {
-      throw new Unproven(windows.size() == 1 ? "a window without PARTITION BY" : "windows that share no PARTITION BY");
+      throw new Unproven(
+          windows.size() == 1
+              ? "a window without PARTITION BY"
+              : "windows that share no PARTITION BY");
     }
     return shared;
   }

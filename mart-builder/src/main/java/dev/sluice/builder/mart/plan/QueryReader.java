@@ -1,23 +1,35 @@
 package dev.sluice.builder.mart.plan;
 
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads the shape of a query from the text that Postgres prints for it. */
 final class QueryReader {
-  
+
   private static final String[] CLAUSES = {"WHERE", "GROUP", "HAVING", "WINDOW", "ORDER"};
   private static final List<String> REFUSED =
-      List.of("LIMIT", "OFFSET", "FETCH", "RECURSIVE", "INTERSECT", "EXCEPT", "LATERAL", "VALUES", "COLLATE", "ROLLUP", "CUBE", "GROUPING", "JSON_ARRAYAGG", "JSON_OBJECTAGG");
+      List.of(
+          "LIMIT",
+          "OFFSET",
+          "FETCH",
+          "RECURSIVE",
+          "INTERSECT",
+          "EXCEPT",
+          "LATERAL",
+          "VALUES",
+          "COLLATE",
+          "ROLLUP",
+          "CUBE",
+          "GROUPING",
+          "JSON_ARRAYAGG",
+          "JSON_OBJECTAGG");
 
   private final Catalog catalog;
   private final Set<String> aggregates;
@@ -26,14 +38,18 @@ final class QueryReader {
   private final Function<Source.Derived, Catalog.Table> parts;
 
   /**
- * Prepares to read a query.
- *
- * @param aggregates the names of the aggregate and window functions that it calls
- * @param parts returns a table that holds the rows of a subquery which groups its rows
- */
-QueryReader(String query, Set<String> aggregates, Catalog catalog, Function<Source.Derived, Catalog.Table> parts) {
-this.parts = parts;
-this.catalog = catalog;
+   * Prepares to read a query.
+   *
+   * @param aggregates the names of the aggregate and window functions that it calls
+   * @param parts returns a table that holds the rows of a subquery which groups its rows
+   */
+  QueryReader(
+      String query,
+      Set<String> aggregates,
+      Catalog catalog,
+      Function<Source.Derived, Catalog.Table> parts) {
+    this.parts = parts;
+    this.catalog = catalog;
     this.aggregates = aggregates;
     text = Sql.of(query);
     words = text.words();
@@ -61,58 +77,89 @@ this.catalog = catalog;
       rest = definition.from(body + 1);
     }
     return rest.has("UNION") ? union(rest, ctes) : plain(rest, ctes);
-}
+  }
 
-/** Postgres puts parentheses wherever UNION and UNION ALL meet. */
-private Source.Derived union(Sql sql, Map<String, Source.Derived> ctes) {
- List<Source.Derived> queries = sql.before("ORDER").split("UNION").stream().map(part -> query(part.from(part.at(0).equals("ALL") ? 1 : 0), ctes)).toList();
- Source.Derived all = new Source.Derived(
-   queries.stream().flatMap(query -> query.isRowByRow() ? query.branches().stream() : Stream.of(Select.of(false, source(query), query.columns()))).toList(),
-   queries.get(0).columns());
- return sql.after("UNION").at(0).equals("ALL") ? all : distinct(all);
-}
+  /** Postgres puts parentheses wherever UNION and UNION ALL meet. */
+  private Source.Derived union(Sql sql, Map<String, Source.Derived> ctes) {
+    List<Source.Derived> queries =
+        sql.before("ORDER").split("UNION").stream()
+            .map(part -> query(part.from(part.at(0).equals("ALL") ? 1 : 0), ctes))
+            .toList();
+    Source.Derived all =
+        new Source.Derived(
+            queries.stream()
+                .flatMap(
+                    query ->
+                        query.isRowByRow()
+                            ? query.branches().stream()
+                            : Stream.of(Select.of(false, source(query), query.columns())))
+                .toList(),
+            queries.get(0).columns());
+    return sql.after("UNION").at(0).equals("ALL") ? all : distinct(all);
+  }
 
-private Source.Derived plain(Sql sql, Map<String, Source.Derived> ctes) {
- boolean distinctOn = sql.at(1).equals("DISTINCT") && sql.at(2).equals("ON");
- boolean distinct = sql.at(1).equals("DISTINCT") && !distinctOn;
- Sql list = sql.from(distinctOn ? 4 : distinct ? 2 : 1).before("FROM");
- List<Sql> outputs = list.split(",");
- // Only the first part of a UNION has to name its columns.
- List<String> columns = IntStream.range(0, outputs.size()).mapToObj(i -> name(outputs.get(i), i)).toList();
- boolean afterCalls = distinct && (sql.has("GROUP") || sql.has("HAVING") || !Call.in(list, aggregates).isEmpty());
- Source.Derived query = new Source.Derived(List.of(select(sql, distinct && !afterCalls, distinctOn ? sql.inside(3) : Sql.NONE, list, ctes)), columns);
- return afterCalls ? distinct(query) : query;
-}
+  private Source.Derived plain(Sql sql, Map<String, Source.Derived> ctes) {
+    boolean distinctOn = sql.at(1).equals("DISTINCT") && sql.at(2).equals("ON");
+    boolean distinct = sql.at(1).equals("DISTINCT") && !distinctOn;
+    Sql list = sql.from(distinctOn ? 4 : distinct ? 2 : 1).before("FROM");
+    List<Sql> outputs = list.split(",");
+    // Only the first part of a UNION has to name its columns.
+    List<String> columns =
+        IntStream.range(0, outputs.size()).mapToObj(i -> name(outputs.get(i), i)).toList();
+    boolean afterCalls =
+        distinct && (sql.has("GROUP") || sql.has("HAVING") || !Call.in(list, aggregates).isEmpty());
+    Source.Derived query =
+        new Source.Derived(
+            List.of(
+                select(
+                    sql,
+                    distinct && !afterCalls,
+                    distinctOn ? sql.inside(3) : Sql.NONE,
+                    list,
+                    ctes)),
+            columns);
+    return afterCalls ? distinct(query) : query;
+  }
 
-private static String name(Sql output, int position) {
- String name = output.size() == 1 || output.has("AS") ? Sql.unqualified(output.at(output.size() - 1)) : "";
-return name.isEmpty() ? "\"#column" + position + "\"" : name;
-}
+  private static String name(Sql output, int position) {
+    String name =
+        output.size() == 1 || output.has("AS") ? Sql.unqualified(output.at(output.size() - 1)) : "";
+    return name.isEmpty() ? "\"#column" + position + "\"" : name;
+  }
 
-private Source.Derived distinct(Source.Derived query) {
- return new Source.Derived(List.of(Select.of(true, source(query), query.columns())), query.columns());
-}
+  private Source.Derived distinct(Source.Derived query) {
+    return new Source.Derived(
+        List.of(Select.of(true, source(query), query.columns())), query.columns());
+  }
 
-/** A subquery whose rows do not follow one by one from its sources' is kept in a table. */
-private Source source(Source.Derived query) {
- return query.isRowByRow() ? query : new Source.Stored(parts.apply(query), query.columns());
-}
+  /** A subquery whose rows do not follow one by one from its sources' is kept in a table. */
+  private Source source(Source.Derived query) {
+    return query.isRowByRow() ? query : new Source.Stored(parts.apply(query), query.columns());
+  }
 
-private Select select(Sql sql, boolean distinct, Sql distinctOn, Sql list, Map<String, Source.Derived> ctes) {
- Sql clauses = sql.after("FROM");
- if (!sql.at(0).equals("SELECT") || clauses.isEmpty()) { throw new Unproven("a SELECT without FROM"); }
-if (clauses.has("FOR")) { throw new Unproven("a locking clause"); }
-Sql from = clauses.before(CLAUSES);
+  private Select select(
+      Sql sql, boolean distinct, Sql distinctOn, Sql list, Map<String, Source.Derived> ctes) {
+    Sql clauses = sql.after("FROM");
+    if (!sql.at(0).equals("SELECT") || clauses.isEmpty()) {
+      throw new Unproven("a SELECT without FROM");
+    }
+    if (clauses.has("FOR")) {
+      throw new Unproven("a locking clause");
+    }
+    Sql from = clauses.before(CLAUSES);
     Sql rest = clauses.from(from.size());
     Sql expressions = Sql.of(distinctOn + " " + list + " " + rest);
     refuseSubqueries(expressions);
-    return new Select(distinct, distinctOn.split(",").stream().map(Sql::bare).toList(),
+    return new Select(
+        distinct,
+        distinctOn.split(",").stream().map(Sql::bare).toList(),
         list.split(",").stream().map(output -> output.before("AS")).toList(),
         from.split(",").stream().flatMap(item -> joins(item, ctes).stream()).toList(),
         rest.has("WHERE") ? rest.after("WHERE").before(CLAUSES) : Sql.TRUE,
         rest.after("GROUP").from(1).before(CLAUSES).split(",").stream().map(Sql::bare).toList(),
         rest.after("HAVING").before("WINDOW", "ORDER"),
-        rest.after("WINDOW").before("ORDER"), rest.after("ORDER").from(1),
+        rest.after("WINDOW").before("ORDER"),
+        rest.after("ORDER").from(1),
         Call.in(expressions, aggregates));
   }
 
@@ -132,7 +179,10 @@ Sql from = clauses.before(CLAUSES);
       throw new Unproven("a nested join; make that a CTE");
     }
     Join last = added.get(0);
-    Sql on = join.has("USING") ? using(join.after("USING"), before, last) : join.has("ON") ? join.after("ON") : Sql.TRUE;
+    Sql on =
+        join.has("USING")
+            ? using(join.after("USING"), before, last)
+            : join.has("ON") ? join.after("ON") : Sql.TRUE;
     refuseSubqueries(on);
     Join joined = new Join(last.source(), last.alias(), join.has("LEFT") || join.has("RIGHT"), on);
     if (joined.left() && joined.matches().isEmpty()) {
@@ -169,12 +219,17 @@ Sql from = clauses.before(CLAUSES);
     Catalog.Table table = catalog.table(name);
     for (String column : table.foreign()) {
       if (isNamed(column)) {
-        throw new Unproven("the column %s of %s, which Sluice does not write".formatted(column, table.relation()));
+        throw new Unproven(
+            "the column %s of %s, which Sluice does not write".formatted(column, table.relation()));
       }
     }
-    return new Source.Stored(table, table.columns().stream().map(Catalog.Column::name).filter(this::isNamed).toList()); }
+    return new Source.Stored(
+        table, table.columns().stream().map(Catalog.Column::name).filter(this::isNamed).toList());
+  }
 
-private boolean isNamed(String column) { return words.stream().map(Sql::unqualified).anyMatch(column::equals); }
+  private boolean isNamed(String column) {
+    return words.stream().map(Sql::unqualified).anyMatch(column::equals);
+  }
 
   private static Source.Derived renamed(Source.Derived query, Sql names) {
     List<String> columns = new ArrayList<>(query.columns());

@@ -1,16 +1,27 @@
 package dev.sluice.builder.mart.plan;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The clauses of one SELECT. Those that it lacks are empty, or {@code true}.
  *
  * @param distinct whether it has DISTINCT without ON
  */
-record Select(boolean distinct, List<Sql> distinctOn, List<Sql> outputs, List<Join> joins, Sql where, List<Sql> groups, Sql having, Sql windows, Sql order, List<Call> calls) {
+record Select(
+    boolean distinct,
+    List<Sql> distinctOn,
+    List<Sql> outputs,
+    List<Join> joins,
+    Sql where,
+    List<Sql> groups,
+    Sql having,
+    Sql windows,
+    Sql order,
+    List<Call> calls) {
   /** Returns a SELECT of some of a source's columns, and no more. */
   static Select of(boolean distinct, Source source, List<String> columns) {
     String alias = "\"#whole\"";
@@ -29,7 +40,9 @@ record Select(boolean distinct, List<Sql> distinctOn, List<Sql> outputs, List<Jo
 
   /** Returns a select list. */
   static String named(List<?> values, List<String> names) {
-    return IntStream.range(0, values.size()).mapToObj(i -> values.get(i) + " AS " + names.get(i)).collect(joining(", "));
+    return IntStream.range(0, values.size())
+        .mapToObj(i -> values.get(i) + " AS " + names.get(i))
+        .collect(joining(", "));
   }
 
   /** Returns a query over the joined and filtered rows that meet one more condition. */
@@ -43,7 +56,10 @@ record Select(boolean distinct, List<Sql> distinctOn, List<Sql> outputs, List<Jo
 
   /** Like {@link #rows}, with all the other clauses. */
   String query(String list, String condition) {
-    String quantifier = distinct ? "DISTINCT " : distinctOn.isEmpty() ? "" : "DISTINCT ON (" + Sql.list(distinctOn) + ") ";
+    String quantifier =
+        distinct
+            ? "DISTINCT "
+            : distinctOn.isEmpty() ? "" : "DISTINCT ON (" + Sql.list(distinctOn) + ") ";
     return rows(quantifier + list, condition)
         + (groups.isEmpty() ? "" : " GROUP BY " + Sql.list(groups))
         + (having.isEmpty() ? "" : " HAVING " + having)
@@ -52,7 +68,9 @@ record Select(boolean distinct, List<Sql> distinctOn, List<Sql> outputs, List<Jo
   }
 
   boolean isGrouped() {
-    return !groups.isEmpty() || !having.isEmpty() || calls.stream().anyMatch(call -> call.over().isEmpty());
+    return !groups.isEmpty()
+        || !having.isEmpty()
+        || calls.stream().anyMatch(call -> call.over().isEmpty());
   }
 
   /** Tells whether each row of the result comes from just one joined row. */
@@ -75,7 +93,10 @@ record Select(boolean distinct, List<Sql> distinctOn, List<Sql> outputs, List<Jo
         Stream.concat(joins.stream().map(Join::on), Stream.of(where))
             .flatMap(condition -> condition.conjuncts().stream())
             .map(condition -> condition.split("="))
-            .filter(sides -> sides.size() == 2 && joins.stream().filter(join -> mentions(sides, join)).count() > 1)
+            .filter(
+                sides ->
+                    sides.size() == 2
+                        && joins.stream().filter(join -> mentions(sides, join)).count() > 1)
             .flatMap(List::stream)
             .flatMap(side -> lookups(side).stream());
     return Stream.concat(equated, joins.stream().flatMap(join -> join.source().joinLookups()));

@@ -1,11 +1,12 @@
 package dev.sluice.builder.mart.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Derives the rows that a join gains and loses from those that its sources do. The tables already
@@ -45,6 +46,11 @@ public final class Signed {
     this.workspace = workspace;
   }
 
+  /** Returns a select list of some columns, which may be none, and the sign. */
+  public static String withSign(List<String> columns) {
+    return columns.stream().map(column -> column + ", ").collect(joining("", "", SIGN));
+  }
+
   /**
    * Returns a query that sums the signs of equal rows, and leaves out those that cancel. Rows are
    * compared by their text, which every type has, and which tells 1.0 from 1.00.
@@ -61,14 +67,23 @@ public final class Signed {
         .formatted(TEXT, SIGN, list, Sql.list(columns), from);
   }
 
-  /** Returns a query for the columns and signs of the changed rows, unless no source has changed. */
+  /**
+   * Returns a query for the columns and signs of the changed rows, unless no source has changed.
+   */
   Optional<String> rows(Source.Derived query) {
     Optional<String> rows =
-        union(query.branches().stream().flatMap(branch -> rows(branch, Select.named(branch.outputs(), query.columns())).stream()));
+        union(
+            query.branches().stream()
+                .flatMap(
+                    branch ->
+                        rows(branch, Select.named(branch.outputs(), query.columns())).stream()));
     // The columns have the types of the whole union, whichever of its parts has changed.
     return query.branches().size() == 1
         ? rows
-        : rows.map(changed -> "SELECT *, 0 AS %s FROM %s whole WHERE false UNION ALL %s".formatted(SIGN, query.sql(), changed));
+        : rows.map(
+            changed ->
+                "SELECT *, 0 AS %s FROM %s whole WHERE false UNION ALL %s"
+                    .formatted(SIGN, query.sql(), changed));
   }
 
   /** The same for a list of values over the joined rows of a SELECT. */
@@ -82,7 +97,8 @@ public final class Signed {
         next.add(new Term(join.append(term.from()), term.sign(), term.condition()));
         formerRows.add(new Term(term.from(), "-1 * " + term.sign(), term.condition()));
       }
-      changes(join.source()).ifPresent(delta -> formerRows.forEach(term -> next.addAll(meet(term, join, delta))));
+      changes(join.source())
+          .ifPresent(delta -> formerRows.forEach(term -> next.addAll(meet(term, join, delta))));
       if (next.size() > MOST_TERMS) {
         throw new Unproven("too many joined tables that change at once");
       }
@@ -94,7 +110,13 @@ public final class Signed {
             .map(
                 term ->
                     "SELECT %s%s AS %s FROM %s WHERE %s AND %s"
-                        .formatted(list.isEmpty() ? "" : list + ", ", term.sign(), SIGN, term.from(), select.where(), term.condition())));
+                        .formatted(
+                            list.isEmpty() ? "" : list + ", ",
+                            term.sign(),
+                            SIGN,
+                            term.from(),
+                            select.where(),
+                            term.condition())));
   }
 
   private Optional<String> changes(Source source) {
@@ -104,7 +126,11 @@ public final class Signed {
   }
 
   private static List<Term> meet(Term term, Join join, String delta) {
-    Term paired = new Term(join.append(term.from(), delta, false), term.sign() + " * " + join.alias() + "." + SIGN, term.condition());
+    Term paired =
+        new Term(
+            join.append(term.from(), delta, false),
+            term.sign() + " * " + join.alias() + "." + SIGN,
+            term.condition());
     return join.left() ? List.of(paired, unpaired(term, join, delta)) : List.of(paired);
   }
 
@@ -122,7 +148,17 @@ public final class Signed {
     String sign = alone + "." + SIGN;
     return new Term(
         LONELINESS.formatted(
-            term.from(), SIGN, delta, join.source().sql(), join.alias(), join.on(), alone, Select.named(columns, keys), Sql.list(columns), bundles, on),
+            term.from(),
+            SIGN,
+            delta,
+            join.source().sql(),
+            join.alias(),
+            join.on(),
+            alone,
+            Select.named(columns, keys),
+            Sql.list(columns),
+            bundles,
+            on),
         term.sign() + " * " + sign,
         term.condition() + " AND " + sign + " <> 0");
   }

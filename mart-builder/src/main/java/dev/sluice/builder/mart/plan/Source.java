@@ -1,8 +1,9 @@
 package dev.sluice.builder.mart.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** What a FROM clause reads. */
 sealed interface Source {
@@ -35,7 +36,11 @@ sealed interface Source {
       int first = column.equals("_valid_to") ? table.storage().size() - 1 : 0;
       return table.columns().stream()
           .filter(found -> found.name().equals(column) && Types.isIndexable(found.type()))
-          .flatMap(found -> table.storage().stream().skip(first).map(part -> new Lookup(part, column, found.type())))
+          .flatMap(
+              found ->
+                  table.storage().stream()
+                      .skip(first)
+                      .map(part -> new Lookup(part, column, found.type())))
           .toList();
     }
 
@@ -69,8 +74,11 @@ sealed interface Source {
       if (index < 0) {
         return List.of();
       }
-      List<List<Lookup>> found = branches.stream().map(branch -> branch.lookups(branch.outputs().get(index))).toList();
-      return found.contains(List.<Lookup>of()) ? List.of() : found.stream().flatMap(List::stream).toList();
+      List<List<Lookup>> found =
+          branches.stream().map(branch -> branch.lookups(branch.outputs().get(index))).toList();
+      return found.contains(List.<Lookup>of())
+          ? List.of()
+          : found.stream().flatMap(List::stream).toList();
     }
 
     @Override
@@ -80,7 +88,9 @@ sealed interface Source {
 
     @Override
     public Stream<Catalog.Table> tables() {
-      return branches.stream().flatMap(branch -> branch.joins().stream()).flatMap(join -> join.source().tables());
+      return branches.stream()
+          .flatMap(branch -> branch.joins().stream())
+          .flatMap(join -> join.source().tables());
     }
   }
 }

@@ -1,12 +1,11 @@
 package dev.sluice.builder.mart.plan;
 
-import java.util.Collections;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,12 +16,14 @@ import java.util.regex.Pattern;
  */
 record Sql(List<String> tokens) {
   static final Sql NONE = new Sql(List.of());
-static final Sql TRUE = new Sql(List.of("true"));
+  static final Sql TRUE = new Sql(List.of("true"));
 
   private static final String WORD = "(?:(?:\"[^\"]*+\")++|[A-Za-z_][\\w$]*+)";
-  private static final Pattern NAME = Pattern.compile("(?:" + WORD + "\\.)*(" + WORD + "|(?<=\\.)\\*)");
+  private static final Pattern NAME =
+      Pattern.compile("(?:" + WORD + "\\.)*(" + WORD + "|(?<=\\.)\\*)");
   private static final Pattern TOKEN =
-      Pattern.compile("(?:'[^']*+')++|" + NAME + "|\\d[\\d.]*(?:e[+-]?\\d+)?|::|[-+*/<>=~!@#%^&|`?]+|[^\\s;]");
+      Pattern.compile(
+          "(?:'[^']*+')++|" + NAME + "|\\d[\\d.]*(?:e[+-]?\\d+)?|::|[-+*/<>=~!@#%^&|`?]+|[^\\s;]");
 
   static Sql of(String text) {
     List<String> tokens = new ArrayList<>();
@@ -30,7 +31,8 @@ static final Sql TRUE = new Sql(List.of("true"));
     int depth = 0;
     for (String word : words(text)) {
       token.add(word);
-      depth += word.equals("(") || word.equals("[") ? 1 : word.equals(")") || word.equals("]") ? -1 : 0;
+      depth +=
+          word.equals("(") || word.equals("[") ? 1 : word.equals(")") || word.equals("]") ? -1 : 0;
       if (depth == 0) {
         tokens.add(token.toString());
         token = new StringJoiner(" ");
@@ -39,9 +41,11 @@ static final Sql TRUE = new Sql(List.of("true"));
     return new Sql(List.copyOf(tokens));
   }
 
-  static String list(List<?> values) { return values.stream().map(Object::toString).collect(joining(", ")); }
+  static String list(List<?> values) {
+    return values.stream().map(Object::toString).collect(joining(", "));
+  }
 
-static boolean isGroup(String token) {
+  static boolean isGroup(String token) {
     return token.startsWith("(") || token.startsWith("[");
   }
 
@@ -108,9 +112,11 @@ static boolean isGroup(String token) {
   }
 
   /** Tells whether a piece occurs at any depth. */
-boolean contains(Sql piece) { return Collections.indexOfSubList(words(), piece.words()) >= 0; }
+  boolean contains(Sql piece) {
+    return Collections.indexOfSubList(words(), piece.words()) >= 0;
+  }
 
-List<Sql> split(String separator) {
+  List<Sql> split(String separator) {
     List<Sql> parts = new ArrayList<>();
     for (Sql rest = this; !rest.isEmpty(); rest = rest.after(separator)) {
       parts.add(rest.before(separator));
@@ -129,7 +135,12 @@ List<Sql> split(String separator) {
 
   /** Returns the text for a message. */
   String readable() {
-    return toString().replace(" :: ", "::").replace("( ", "(").replace(" )", ")").replace(" ,", ",").replaceAll("([a-z_]) \\(", "$1(");
+    return toString()
+        .replace(" :: ", "::")
+        .replace("( ", "(")
+        .replace(" )", ")")
+        .replace(" ,", ",")
+        .replaceAll("([a-z_]) \\(", "$1(");
   }
 
   @Override

@@ -10,7 +10,8 @@ import java.util.List;
  * @param unsteady the positions of the columns whose values may depend on the order in which rows
  *     are read, such as a sum of floats, or a row number among ties
  */
-public record Stage(int number, String query, Plan plan, List<Catalog.Table> inputs, List<Integer> unsteady) {
+public record Stage(
+    int number, String query, Plan plan, List<Catalog.Table> inputs, List<Integer> unsteady) {
   public boolean isLast() {
     return number == 0;
   }

@@ -1,11 +1,11 @@
 package dev.sluice.builder.mart.plan;
 
 import java.util.Collection;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * The running totals from which count, sum, avg, min and max follow.
@@ -40,7 +40,10 @@ final class Totals {
 
   /** Keeps what a call needs, and returns its value as an aggregate over a group's parts. */
   String add(Call call, Function<Sql, String> types) {
-    if (call.distinct() || !call.order().isEmpty() || call.arguments().size() != 1 || !call.over().isEmpty()) {
+    if (call.distinct()
+        || !call.order().isEmpty()
+        || call.arguments().size() != 1
+        || !call.over().isEmpty()) {
       throw new Unproven(call.text().readable());
     }
     Sql argument = call.arguments().get(0);
@@ -51,12 +54,16 @@ final class Totals {
     } else if (everyRow) {
       return "coalesce(sum(" + ROWS + "), 0)::bigint";
     }
-    String column = arguments.computeIfAbsent(value, unknown -> "\"#argument" + arguments.size() + "\"");
+    String column =
+        arguments.computeIfAbsent(value, unknown -> "\"#argument" + arguments.size() + "\"");
     return switch (call.name()) {
       case "count" -> "coalesce(sum(%s), 0)::bigint".formatted(count(column));
       case "min", "max" -> extreme(call.name(), column);
-      case "sum" -> "(%s)::%s".formatted(sum(call, column, types.apply(argument)), types.apply(call.text()));
-      case "avg" -> "%s / nullif(sum(%s), 0)".formatted(sum(call, column, types.apply(argument)), count(column));
+      case "sum" ->
+          "(%s)::%s".formatted(sum(call, column, types.apply(argument)), types.apply(call.text()));
+      case "avg" ->
+          "%s / nullif(sum(%s), 0)"
+              .formatted(sum(call, column, types.apply(argument)), count(column));
       default -> throw new Unproven(call.text().readable());
     };
   }
@@ -80,13 +87,28 @@ final class Totals {
   }
 
   private String count(String column) {
-    return keep("count", column, "count(" + column + ")", "sum(%s * num_nonnulls(%s))".formatted(Signed.SIGN, column), "sum").name();
+    return keep(
+            "count",
+            column,
+            "count(" + column + ")",
+            "sum(%s * num_nonnulls(%s))".formatted(Signed.SIGN, column),
+            "sum")
+        .name();
   }
 
   private String sum(Call call, String column, String type) {
-    if (!Types.isExactNumber(type)) { throw new Unproven(call.text().readable() + " over " + type + ", for which a running total is not exact");
+    if (!Types.isExactNumber(type)) {
+      throw new Unproven(
+          call.text().readable() + " over " + type + ", for which a running total is not exact");
     }
-    String sum = keep("sum", column, "sum(" + column + ")::numeric", "sum(%s * %s::numeric)".formatted(Signed.SIGN, column), "sum").name();
+    String sum =
+        keep(
+                "sum",
+                column,
+                "sum(" + column + ")::numeric",
+                "sum(%s * %s::numeric)".formatted(Signed.SIGN, column),
+                "sum")
+            .name();
     if (type.startsWith("numeric")) {
       String special = name("special", column);
       parts.put(name("scale", column), "scale(" + column + ")");
@@ -105,7 +127,8 @@ final class Totals {
   }
 
   private Total keep(String kind, String column, String ofRows, String ofChanges, String merge) {
-    return totals.computeIfAbsent(name(kind, column), name -> new Total(name, ofRows, ofChanges, merge));
+    return totals.computeIfAbsent(
+        name(kind, column), name -> new Total(name, ofRows, ofChanges, merge));
   }
 
   private static String name(String kind, String column) {

@@ -4,11 +4,12 @@ package dev.sluice.builder.mart.plan;
 public final class Types {
   private static final String SMALL_AND_PLAIN =
       "smallint|integer|bigint|date|uuid|numeric\\(.*\\)|time(\\(\\d\\))? without time zone|timestamp(\\(\\d\\))? with(out)? time zone";
-  private static final String PLAIN = SMALL_AND_PLAIN + "|boolean|text|character varying(\\(\\d+\\))?|bytea";
+  private static final String PLAIN =
+      SMALL_AND_PLAIN + "|boolean|text|character varying(\\(\\d+\\))?|bytea";
 
   private static final String GEOMETRY = "(.*\\.)?geometry(\\(.*\\))?";
 
-private Types() {}
+  private Types() {}
 
   /** Tells whether equal values always print alike, as 1.0 and 1.00, or 0 and -0, do not. */
   static boolean printsAlike(String type) {
@@ -24,6 +25,7 @@ private Types() {}
   }
 
   public static boolean isHashable(String type) {
-    return type.matches("(" + PLAIN + ")(\\[])?|numeric|real|double precision|interval|jsonb|" + GEOMETRY);
+    return type.matches(
+        "(" + PLAIN + ")(\\[])?|numeric|real|double precision|interval|jsonb|" + GEOMETRY);
   }
 }

@@ -5,7 +5,9 @@ import java.util.Optional;
 
 /** Where a plan finds the changes of its inputs, and puts what it works out on the way. */
 public interface Workspace {
-  /** Returns a table of a relation's signed changes in at least these columns, unless it has none. */
+  /**
+   * Returns a table of a relation's signed changes in at least these columns, unless it has none.
+   */
   Optional<String> changes(String relation, List<String> columns);
 
   /**
