@@ -133,8 +133,23 @@ class RealDataTest extends ServedProjectTest {
         LEFT JOIN %s i ON i.postnr = p.postnummer
         GROUP BY m.kommunenummer, m.kommunenavn, m.geometry"""
             .formatted(dataset));
+    project.write(
+        "marts/placed.sql",
+        """
+        WITH located AS (
+          SELECT p.kommunenummer, i.total_karakter FROM postcodes p JOIN %s i ON i.postnr = p.postnummer)
+        SELECT m.kommunenavn, m.kommunenummer, m.geometry, l.total_karakter
+        FROM municipalities m LEFT JOIN located l ON l.kommunenummer = m.kommunenummer"""
+            .formatted(dataset));
+    project.write(
+        "marts/means.sql",
+        "SELECT kommunenummer, round(avg(total_karakter), 3) AS mean FROM placed GROUP BY kommunenavn, kommunenummer, geometry");
     project.sluice("run").expect(0);
 
+    assertThat(project.rows("SELECT DISTINCT way FROM " + project.name + "_meta.marts"))
+        .containsExactly("delta");
+    assertThat(project.rows("TABLE means ORDER BY 1"))
+        .isEqualTo(project.rows("SELECT kommunenummer, mean FROM grades ORDER BY 1"));
     assertThat(project.value("SELECT count(*), min(dato), max(dato) FROM " + dataset))
         .isEqualTo("9013,2015-03-30,2016-07-20");
     assertThat(

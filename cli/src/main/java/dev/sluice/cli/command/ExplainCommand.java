@@ -24,8 +24,9 @@ final class ExplainCommand extends ProjectCommand {
           "Cannot explain %s: there is no file marts/%1$s.sql. The marts are: %s"
               .formatted(mart, marts.isEmpty() ? "none" : String.join(", ", marts)));
     }
-    String explanation = TrialDatabase.use(project, (session, whole) -> ProjectCheck.explain(session, whole, mart));
-explanation.lines().forEach(sluice.terminal::say);
-return Sluice.DONE;
+    String explanation =
+        TrialDatabase.use(project, (session, whole) -> ProjectCheck.explain(session, whole, mart));
+    explanation.lines().forEach(sluice.terminal::say);
+    return Sluice.DONE;
   }
 }

@@ -136,7 +136,9 @@ final class StatusCommand extends ProjectCommand {
                   mart.way(),
                   mart.stale()
                       ? "stale"
-                          + mart.since().map(since -> " for " + mart.ageSeconds() + " s, since " + since).orElse("")
+                          + mart.since()
+                              .map(since -> " for " + mart.ageSeconds() + " s, since " + since)
+                              .orElse("")
                           + ": "
                           + mart.cause().orElse("")
                       : "up to date"));

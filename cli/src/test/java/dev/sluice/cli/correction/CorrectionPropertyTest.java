@@ -37,6 +37,13 @@ class CorrectionPropertyTest {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (ModelledProject modelled =
         new ModelledProject(directory, List.of(Shape.values()), new Workload.Size(30, 1), seed)) {
+      for (Shape shape : Shape.values()) {
+        String copy = "TABLE " + shape.dataset();
+        modelled.project.write("marts/copy_of_" + shape.dataset() + ".sql", copy);
+        if (!shape.appends()) {
+          modelled.project.write("marts/past_of_" + shape.dataset() + ".sql", copy + "_history");
+        }
+      }
       modelled.project.serving();
       for (int round = 1; round <= ROUNDS; round++) {
         List<Operation> operations = new ArrayList<>();

@@ -49,6 +49,15 @@ class AccessLogTest {
           .isEqualTo(
               project.rows("SELECT account, plan, country, changed_at FROM users ORDER BY 1"));
       project.sluice("verify").expect(0);
+      assertThat(
+              project.rows(
+                  "SELECT mart, way, recomputed FROM " + project.name + "_meta.marts ORDER BY 1"))
+          .containsExactly(
+              "requests_per_day,delta,f",
+              "requests_per_plan,delta,f",
+              "sessions,delta,f",
+              "users_restored,delta,f",
+              "visits_by_age,regroup,f");
     }
   }
 }

@@ -27,8 +27,9 @@ import org.slf4j.LoggerFactory;
 final class Indexes {
   private static final Logger LOG = LoggerFactory.getLogger(Indexes.class);
   private static final String PREFIX = "sluice_lookup_";
+private static final long QUICKLY_SCANNED_BYTES = 256 << 10;
 
-  /** Whether a table has the index, or one of the user's that will do, and whether it has rows. */
+  /** Whether a table has the index, or one of the user's that will do, and its size. */
   private static final String SURVEY =
       """
       SELECT EXISTS (
@@ -36,7 +37,7 @@ final class Indexes {
           LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
           WHERE indrelid = id AND (relname = ? OR NOT starts_with(relname, ?) AND quote_ident(attname) = ?
             AND amname = 'btree' AND indisvalid AND indpred IS NULL AND indcollation[0] = attcollation)),
-        pg_relation_size(id) > 0 OR EXISTS (SELECT FROM pg_partition_tree(id) WHERE pg_relation_size(relid) > 0)
+        coalesce((SELECT sum(pg_relation_size(relid)) FROM pg_partition_tree(id)), pg_relation_size(id))
       FROM to_regclass(?) id""";
 
   private static final String MADE =
@@ -50,9 +51,9 @@ final class Indexes {
   /** How far the indexes are there, from best to worst. */
   enum Supply {
     COMPLETE,
-    /** Only empty tables lack theirs. */
+    /** Only tables that are quickly scanned lack theirs. */
     POSTPONED,
-    /** A table that lacks one is being written. */
+    /** A larger table lacks one, and is being written. */
     BLOCKED
   }
 
@@ -68,7 +69,9 @@ final class Indexes {
     }
   }
 
-  private record Made(String name, String qualified) {}
+  private record Survey(boolean indexed, long bytes) {}
+
+private record Made(String name, String qualified) {}
 
   Indexes(Session session) {
     this.session = session;
@@ -113,27 +116,13 @@ final class Indexes {
   }
 
   private Supply provide(Index index) {
-    Supply found =
-        session
-            .first(
-                SURVEY,
-                row ->
-                    row.getBoolean(1)
-                        ? Supply.COMPLETE
-                        : row.getBoolean(2) ? Supply.BLOCKED : Supply.POSTPONED,
-                index.name(),
-                PREFIX,
-                index.key(),
-                index.table())
-            .orElseThrow();
-    String create = "LOCK TABLE %s IN SHARE MODE NOWAIT; CREATE INDEX %s ON %1$s USING %s (%s)";
-    return found == Supply.BLOCKED
-            && attempt(create.formatted(index.table(), index.name(), index.method(), index.key()))
-        ? Supply.COMPLETE
-        : found;
-  }
+    Survey table = session.first(SURVEY, row -> new Survey(row.getBoolean(1), row.getLong(2)), index.name(), PREFIX, index.key(), index.table()).orElseThrow();
+String create = "LOCK TABLE %s IN SHARE MODE NOWAIT; CREATE INDEX %s ON %1$s USING %s (%s)".formatted(index.table(), index.name(), index.method(), index.key());
+if (table.indexed() || (table.bytes() > 0 && attempt(create))) { return Supply.COMPLETE; }
+return table.bytes() <= QUICKLY_SCANNED_BYTES ? Supply.POSTPONED : Supply.BLOCKED;
+}
 
-  /** Returns Sluice's indexes on a table, or on any. */
+/** Returns Sluice's indexes on a table, or on any. */
   private List<Made> made(String table) {
     Names names = session.names();
     return session.query(
