@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 final class Indexes {
   private static final Logger LOG = LoggerFactory.getLogger(Indexes.class);
   private static final String PREFIX = "sluice_lookup_";
-private static final long QUICKLY_SCANNED_BYTES = 256 << 10;
+  private static final long QUICKLY_SCANNED_BYTES = 256 << 10;
 
   /** Whether a table has the index, or one of the user's that will do, and its size. */
   private static final String SURVEY =
@@ -71,7 +71,7 @@ private static final long QUICKLY_SCANNED_BYTES = 256 << 10;
 
   private record Survey(boolean indexed, long bytes) {}
 
-private record Made(String name, String qualified) {}
+  private record Made(String name, String qualified) {}
 
   Indexes(Session session) {
     this.session = session;
@@ -116,13 +116,26 @@ private record Made(String name, String qualified) {}
   }
 
   private Supply provide(Index index) {
-    Survey table = session.first(SURVEY, row -> new Survey(row.getBoolean(1), row.getLong(2)), index.name(), PREFIX, index.key(), index.table()).orElseThrow();
-String create = "LOCK TABLE %s IN SHARE MODE NOWAIT; CREATE INDEX %s ON %1$s USING %s (%s)".formatted(index.table(), index.name(), index.method(), index.key());
-if (table.indexed() || (table.bytes() > 0 && attempt(create))) { return Supply.COMPLETE; }
-return table.bytes() <= QUICKLY_SCANNED_BYTES ? Supply.POSTPONED : Supply.BLOCKED;
-}
+    Survey table =
+        session
+            .first(
+                SURVEY,
+                row -> new Survey(row.getBoolean(1), row.getLong(2)),
+                index.name(),
+                PREFIX,
+                index.key(),
+                index.table())
+            .orElseThrow();
+    String create =
+        "LOCK TABLE %s IN SHARE MODE NOWAIT; CREATE INDEX %s ON %1$s USING %s (%s)"
+            .formatted(index.table(), index.name(), index.method(), index.key());
+    if (table.indexed() || (table.bytes() > 0 && attempt(create))) {
+      return Supply.COMPLETE;
+    }
+    return table.bytes() <= QUICKLY_SCANNED_BYTES ? Supply.POSTPONED : Supply.BLOCKED;
+  }
 
-/** Returns Sluice's indexes on a table, or on any. */
+  /** Returns Sluice's indexes on a table, or on any. */
   private List<Made> made(String table) {
     Names names = session.names();
     return session.query(
