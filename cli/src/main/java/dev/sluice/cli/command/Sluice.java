@@ -39,6 +39,7 @@ import picocli.CommandLine.ScopeType;
       RejectsCommand.class,
       ReplayCommand.class,
       UndoCommand.class,
+      ExplainCommand.class,
       VerifyCommand.class,
       RecoverCommand.class,
       DropCommand.class,
