@@ -33,6 +33,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flyway.version>13.13.0</flyway.version>
+    <jte.version>3.2.5</jte.version>
     <jts.version>1.20.0</jts.version>
     <kafka.version>4.4.0</kafka.version>
     <proj4j.version>1.4.1</proj4j.version>
@@ -108,9 +109,19 @@
         <version>1.5.1</version>
       </dependency>
       <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
+      </dependency>
+      <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-runtime</artifactId>
+        <version>${jte.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -196,6 +207,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-simple</artifactId>
         <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>leaflet</artifactId>
+        <version>1.9.4</version>
       </dependency>
       <dependency>
         <groupId>org.tukaani</groupId>
@@ -308,7 +324,7 @@
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <!-- Rows travel as byte arrays inside records, and their codecs write enums by position. -->
-        <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone>
+        <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone>
       </properties>
       <dependencies>
         <!-- The Postgres driver's classes carry these annotations, and javac warns without them. -->

@@ -1,4 +1,7 @@
 package dev.sluice.catalog;
+import javax.sql.DataSource;
+import java.sql.Connection;
+import org.postgresql.ds.PGSimpleDataSource;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -80,6 +83,17 @@ public final class Database {
         Names.quote(names.project()),
         postgresZone(timeZone));
     return session;
+  }
+
+  /** Returns the way to the same sessions, for libraries. */
+  @SuppressWarnings("serial")
+  public DataSource dataSource() {
+    return new PGSimpleDataSource() {
+      @Override
+      public Connection getConnection() {
+        return connect().call(connection -> connection);
+      }
+    };
   }
 
   /** Spells a zone for Postgres, which counts a bare offset westwards, as POSIX does. */

@@ -120,18 +120,11 @@ public record Status(
                         mart -> !project.sources().isEmpty() && !builtNames.contains(mart.name()))
                     .map(Status::waiting))
             .toList();
-    Optional<Lag> lag =
-        cluster.flatMap(
-            kafka ->
-                Epochs.current(session)
-                    .flatMap(
-                        epoch -> lag(new Topics(kafka), epoch, new Positions(session, epoch))));
     return new Status(
         project.name(),
         addresses.postgres,
         addresses.kafka,
-        lag,
-        List.copyOf(datasets.values()),
+        cluster.flatMap(kafka -> lag(session, kafka)), List.copyOf(datasets.values()),
         streams(project, session, cluster),
         marts);
   }
@@ -169,7 +162,12 @@ public record Status(
     return List.copyOf(streams.values());
   }
 
-  private static Optional<Lag> lag(Topics topics, Epoch epoch, Positions positions) {
+  /** Returns nothing while Kafka and Postgres disagree. */
+public static Optional<Lag> lag(Session session, Cluster cluster) {
+return Epochs.current(session).flatMap(epoch -> lag(new Topics(cluster), epoch, new Positions(session, epoch)));
+}
+
+private static Optional<Lag> lag(Topics topics, Epoch epoch, Positions positions) {
     if (topics.disagreement(epoch, positions).isPresent()) {
       return Optional.empty();
     }

@@ -200,7 +200,8 @@ public final class Deliveries {
         delivery.id());
   }
 
-  private static Entry entry(ResultSet row) throws SQLException {
+  /** Reads a row that has all of the table's columns. */
+public static Entry entry(ResultSet row) throws SQLException {
     Detail detail = Json.read(row.getString("detail"), Detail.class);
     return new Entry(
         new Delivery(

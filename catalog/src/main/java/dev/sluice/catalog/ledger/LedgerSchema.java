@@ -46,7 +46,7 @@ public final class LedgerSchema {
         () -> {
           try {
             Flyway.configure()
-                .dataSource(dataSource(database))
+                .dataSource(database.dataSource())
                 .schemas(database.names().metaSchema())
                 .table(HISTORY_TABLE)
                 .locations("classpath:dev/sluice/catalog/ledger/migrations")
@@ -59,15 +59,5 @@ public final class LedgerSchema {
                 e);
           }
         });
-  }
-
-  @SuppressWarnings("serial")
-  private static PGSimpleDataSource dataSource(Database database) {
-    return new PGSimpleDataSource() {
-      @Override
-      public Connection getConnection() {
-        return database.connect().call(connection -> connection);
-      }
-    };
   }
 }

@@ -32,27 +32,16 @@ final class RejectsCommand extends ProjectCommand {
       AdHocQuery.Results table =
           csv ? new CsvTable(sluice.terminal) : new TextTable(sluice.terminal, CELL_CHARS);
       table.columns(
-          List.of("delivery", "line", "column_name", "code", "message", "raw"),
+          Rejects.Entry.HEADER,
           List.of(false, true, false, false, false, false));
       sluice.reading(
           stack,
           session -> {
-            new Rejects(session).forEach(dataset, entry -> table.row(cells(entry)));
+            new Rejects(session).forEach(dataset, entry -> table.row(entry.cells()));
             return true;
           });
       table.end();
     }
     return Sluice.DONE;
-  }
-
-  private static List<String> cells(Rejects.Entry entry) {
-    Reject reject = entry.reject();
-    return List.of(
-        entry.delivery(),
-        Long.toString(reject.line()),
-        reject.column().orElse(""),
-        reject.code().label(),
-        reject.message(),
-        reject.raw());
   }
 }

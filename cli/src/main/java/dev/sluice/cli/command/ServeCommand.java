@@ -1,62 +1,40 @@
 package dev.sluice.cli.command;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sluice.cli.output.Summary;
-import dev.sluice.cli.wiring.Workshop;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.web.Listen;
-import dev.sluice.web.WebServer;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.sluice.web.Listen;
+import java.util.Optional;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.cli.wiring.Service;
+import java.util.concurrent.TimeUnit;
+import dev.sluice.web.Tokens;
 
-@Command(
-    name = "serve",
-    description = "Load what is pending, then stay up for other commands, with probes and metrics.")
+import picocli.CommandLine.Option;
+import java.util.EnumSet;
+@Command(name = "serve", description = "Stay up: load what arrives, and serve the HTTP API, the console and the metrics.")
 final class ServeCommand extends ProjectCommand {
+  /** Within the 30 seconds that Kubernetes grants by default. */
   private static final Duration SHUTDOWN_LIMIT = Duration.ofSeconds(25);
 
   @Option(names = "--listen", paramLabel = "HOST:PORT", description = "Default: 127.0.0.1:8080.")
   String listen = "127.0.0.1:8080";
 
+  @Option(names = "--role", paramLabel = "ingest|marts", description = "Run one half alone: into Kafka, or from Kafka to Postgres.")
+  Optional<Service.Role> role = Optional.empty();
+
   @Override
   int run(Project project) {
-    Listen address =
-        Listen.parse(listen, Optional.ofNullable(sluice.environment.get("SLUICE_TOKEN")));
-    PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    new JvmMemoryMetrics().bindTo(registry);
-    AtomicReference<BooleanSupplier> ready = new AtomicReference<>(() -> false);
-    CompletableFuture<Boolean> stop = new CompletableFuture<>();
+    Tokens tokens = Tokens.from(sluice.environment);
+    Listen address = Listen.parse(listen, tokens.full());
+    Service service = new Service(project, sluice.terminal, role.map(EnumSet::of).orElse(EnumSet.allOf(Service.Role.class)));
     CompletableFuture<Boolean> stopped = new CompletableFuture<>();
-    try (WebServer web =
-            new WebServer(address, registry, () -> requireNonNull(ready.get()).getAsBoolean());
-        Workshop workshop = new Workshop(project, sluice.terminal, registry)) {
-      workshop.declare();
-      Summary summary = workshop.summary("loaded");
-      workshop.loader(workshop.courier()).loadPending(summary::add);
-      summary.print();
-      workshop.feeds(() -> {}).follow();
-      ready.set(workshop.builder()::isReady);
-      Runtime.getRuntime()
-          .addShutdownHook(
-              new Thread(
-                  () -> {
-                    stop.complete(true);
-                    stopped
-                        .completeOnTimeout(false, SHUTDOWN_LIMIT.toSeconds(), TimeUnit.SECONDS)
-                        .join();
-                  }));
-      sluice.terminal.note("Serving on http://" + address.host() + ":" + web.port());
-      stop.join();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+      service.stop();
+      stopped.completeOnTimeout(false, SHUTDOWN_LIMIT.toSeconds(), TimeUnit.SECONDS).join();
+    }));
+    try {
+      service.run(address, tokens);
       return Sluice.DONE;
     } finally {
       stopped.complete(true);

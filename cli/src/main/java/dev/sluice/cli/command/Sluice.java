@@ -42,6 +42,7 @@ import picocli.CommandLine.ScopeType;
       RecoverCommand.class,
       DropCommand.class,
       ServeCommand.class,
+      MapCommand.class,
       TapPostgresCommand.class,
       TargetCsvCommand.class,
       StatsCommand.class

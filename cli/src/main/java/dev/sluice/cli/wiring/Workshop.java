@@ -1,5 +1,8 @@
 package dev.sluice.cli.wiring;
 
+import dev.sluice.web.Backend;
+import dev.sluice.ingest.upload.UploadFeed;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
@@ -150,6 +153,7 @@ public final class Workshop implements AutoCloseable {
   /** Returns the project's event topics and sources, given what to check while they wait. */
   public Feeds feeds(Runnable whileWaiting) {
     List<Feed> all = new ArrayList<>(topicReaders());
+all.add(new UploadFeed(project, cluster()));
     Database place = requireNonNull(database);
     Cluster kafka = cluster();
     Feeds feeds =
@@ -158,7 +162,15 @@ public final class Workshop implements AutoCloseable {
     return feeds;
   }
 
-  public List<TopicReader> topicReaders() {
+  /** Returns what the API and the console work with. */
+Backend backend() {
+session();
+Backend backend = new Backend(project, requireNonNull(database), cluster());
+closers.push(backend::close);
+return backend;
+}
+
+public List<TopicReader> topicReaders() {
     return Events.readers(project, session(), cluster());
   }
 

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.event;
 
+import dev.sluice.ingest.format.TooLargeException;
+
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.InputTopics;
@@ -37,21 +39,6 @@ public final class Inbox implements AutoCloseable {
   private final String project;
   private final Cluster cluster;
   private final Producer<byte[], byte[]> producer;
-
-  /** A request is past one of the limits. */
-  public static final class TooLargeException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    TooLargeException() {
-      super(
-          String.format(
-              Locale.ROOT,
-              "A request takes at most %,d events and %d MiB, which compress to at most %d MiB. Send several",
-              MAX_EVENTS,
-              MAX_BYTES >> 20,
-              MAX_COMPRESSED_BYTES >> 20));
-    }
-  }
 
   /** A request that Kafka holds. */
   public record Ticket(
@@ -95,7 +82,7 @@ public final class Inbox implements AutoCloseable {
       if (packer.events() > MAX_EVENTS
           || bytes > MAX_BYTES
           || packer.packedBytes() > MAX_COMPRESSED_BYTES) {
-        throw new TooLargeException();
+        throw new TooLargeException(String.format(Locale.ROOT, "A request takes at most %,d events and %d MiB, which compress to at most %d MiB. Send several", MAX_EVENTS, MAX_BYTES >> 20, MAX_COMPRESSED_BYTES >> 20));
       }
     }
 

@@ -11,12 +11,12 @@ final class Recorder extends Reader {
   private static final long NOT_RECORDING = -1;
 
   private final Reader in;
-  private final Supplier<RefusedException> tooLarge;
+  private final Supplier<RuntimeException> tooLarge;
   private final StringBuilder kept = new StringBuilder();
   private long keptOffset;
   private long start = NOT_RECORDING;
 
-  Recorder(Reader in, Supplier<RefusedException> tooLarge) {
+  Recorder(Reader in, Supplier<RuntimeException> tooLarge) {
     this.in = in;
     this.tooLarge = tooLarge;
   }

@@ -78,6 +78,27 @@ CREATE TABLE deliveries (
 );
 CREATE INDEX deliveries_by_identity ON deliveries (dataset, identity);
 
+-- Deliveries that came over HTTP. Their bytes wait in Kafka until they are relayed.
+CREATE TABLE uploads (
+  id uuid PRIMARY KEY,
+  dataset text NOT NULL REFERENCES datasets ON DELETE CASCADE,
+  state text NOT NULL DEFAULT 'receiving' CHECK (state IN ('receiving', 'queued', 'done')),
+  -- None of its chunks lies in front of this offset.
+  from_offset bigint NOT NULL,
+  size_bytes bigint NOT NULL DEFAULT 0,
+  read_bytes bigint NOT NULL DEFAULT 0,
+  content jsonb,
+  idempotency_key text,
+  -- The dataset's last batch before the first attempt to relay it.
+  after_batch bigint,
+  -- JSON as text, since it quotes bad rows, which may hold a NUL.
+  result text,
+  queued_at timestamptz,
+  changed_at timestamptz NOT NULL DEFAULT now(),
+  UNIQUE (dataset, idempotency_key)
+);
+CREATE INDEX uploads_under_way ON uploads (queued_at) WHERE state <> 'done';
+
 -- One row for each measured column of a loaded delivery.
 CREATE TABLE statistics (
   dataset text,

@@ -1,0 +1,84 @@
+package dev.sluice.cli.wiring;
+
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import dev.sluice.web.Listen;
+import dev.sluice.schemas.project.Project;
+import java.util.Set;
+import dev.sluice.cli.output.Terminal;
+import java.util.concurrent.TimeUnit;
+import dev.sluice.web.Tokens;
+import dev.sluice.schemas.error.UnreachableException;
+import dev.sluice.web.WebServer;
+
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+/** What {@code serve} runs: the parts of its roles, started in order and stopped in reverse. */
+public final class Service {
+  /** A file without a period is dated by its arrival, and would override events that overtook it. */
+  private static final Duration HEAD_START_OF_FILES = Duration.ofSeconds(30);
+
+  private final Project project;
+  private final Terminal terminal;
+  private final Set<Role> roles;
+  private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
+  private volatile BooleanSupplier ready = () -> false;
+
+  /** A half of Sluice that can have processes of its own. */
+  public enum Role {
+    /** From the outside world to Kafka, with the API and the console. */
+    INGEST,
+    /** From Kafka to Postgres. */
+    MARTS
+  }
+
+  public Service(Project project, Terminal terminal, Set<Role> roles) {
+    this.project = project;
+    this.terminal = terminal;
+    this.roles = roles;
+    new JvmMemoryMetrics().bindTo(registry);
+  }
+
+  /** Serves until {@link #stop} is called. */
+  public void run(Listen listen, Tokens tokens) {
+    boolean ingests = roles.contains(Role.INGEST);
+    WebServer web = new WebServer(new WebServer.Setup(project.name(), listen, tokens, ingests, registry, () -> ready.getAsBoolean()));
+    try (web; Workshop workshop = new Workshop(project, terminal, registry)) {
+      workshop.declare();
+      BooleanSupplier building = roles.contains(Role.MARTS) ? workshop.builder()::isReady : () -> true;
+      // Requests that are under way need the rest, so the server stops first.
+      try (web) {
+        if (ingests) {
+          ingest(workshop, web);
+        }
+        ready = building;
+        terminal.note("Serving on " + web.address());
+        stop.join();
+        ready = () -> false;
+      }
+    }
+  }
+
+  /** Makes {@link #run} return, once what is under way has ended. Any thread may call this. */
+  public void stop() {
+    stop.complete(true);
+  }
+
+  private void ingest(Workshop workshop, WebServer web) {
+    web.open(workshop.backend());
+    // Whatever waits for a builder is in Kafka or at its source, and is found by the next start.
+    Runnable whileWaiting = () -> {
+      if (stop.isDone()) {
+        throw new UnreachableException("Sluice is stopping");
+      }
+    };
+    CompletableFuture<Boolean> loaded = workshop.watch(whileWaiting);
+    if (roles.contains(Role.MARTS)) {
+      CompletableFuture.anyOf(stop, loaded).completeOnTimeout(true, HEAD_START_OF_FILES.toSeconds(), TimeUnit.SECONDS).join();
+    }
+    workshop.feeds(whileWaiting).follow();
+  }
+}

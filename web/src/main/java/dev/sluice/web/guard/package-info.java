@@ -1,0 +1,5 @@
+/** Who may ask, and from where. */
+@NullMarked
+package dev.sluice.web.guard;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package dev.sluice.web.page;
+
+import java.io.IOException;
+import java.io.InputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
+/** Reads files that are part of the program. */
+public final class Resources {
+  private Resources() {}
+
+  public static String text(Class<?> beside, String name) {
+    try (InputStream in = requireNonNull(beside.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+@param String state
+<span class="badge ${state}">${state}</span>
