@@ -1,7 +1,4 @@
 package dev.sluice.catalog;
-import javax.sql.DataSource;
-import java.sql.Connection;
-import org.postgresql.ds.PGSimpleDataSource;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -9,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.UnreachableException;
 import java.net.URLDecoder;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -17,7 +15,9 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 import org.postgresql.Driver;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** A project's place in Postgres. */
 public final class Database {

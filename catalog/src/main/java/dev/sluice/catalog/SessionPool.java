@@ -1,13 +1,13 @@
 package dev.sluice.catalog;
 
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.function.Function;
-import java.sql.SQLException;
-import dev.sluice.schemas.error.UnreachableException;
-
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.sluice.schemas.error.UnreachableException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
 /** Sessions that many threads take turns with. They must be left without locks or settings. */
 public final class SessionPool implements AutoCloseable {
   private static final int SESSIONS = 8;

@@ -124,7 +124,8 @@ public record Status(
         project.name(),
         addresses.postgres,
         addresses.kafka,
-        cluster.flatMap(kafka -> lag(session, kafka)), List.copyOf(datasets.values()),
+        cluster.flatMap(kafka -> lag(session, kafka)),
+        List.copyOf(datasets.values()),
         streams(project, session, cluster),
         marts);
   }
@@ -163,11 +164,12 @@ public record Status(
   }
 
   /** Returns nothing while Kafka and Postgres disagree. */
-public static Optional<Lag> lag(Session session, Cluster cluster) {
-return Epochs.current(session).flatMap(epoch -> lag(new Topics(cluster), epoch, new Positions(session, epoch)));
-}
+  public static Optional<Lag> lag(Session session, Cluster cluster) {
+    return Epochs.current(session)
+        .flatMap(epoch -> lag(new Topics(cluster), epoch, new Positions(session, epoch)));
+  }
 
-private static Optional<Lag> lag(Topics topics, Epoch epoch, Positions positions) {
+  private static Optional<Lag> lag(Topics topics, Epoch epoch, Positions positions) {
     if (topics.disagreement(epoch, positions).isPresent()) {
       return Optional.empty();
     }

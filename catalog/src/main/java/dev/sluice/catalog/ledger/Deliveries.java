@@ -201,7 +201,7 @@ public final class Deliveries {
   }
 
   /** Reads a row that has all of the table's columns. */
-public static Entry entry(ResultSet row) throws SQLException {
+  public static Entry entry(ResultSet row) throws SQLException {
     Detail detail = Json.read(row.getString("detail"), Detail.class);
     return new Entry(
         new Delivery(

@@ -4,10 +4,8 @@ import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.error.ConfigurationException;
-import java.sql.Connection;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.postgresql.ds.PGSimpleDataSource;
 
 /** Makes the meta schema, and migrates one that an earlier release made. */
 public final class LedgerSchema {

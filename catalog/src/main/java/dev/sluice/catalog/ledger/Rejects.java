@@ -27,13 +27,20 @@ public final class Rejects {
 
   /** One row of the table. */
   public record Entry(String delivery, Reject reject) {
-public static final List<String> HEADER = List.of("delivery", "line", "column_name", "code", "message", "raw");
+    public static final List<String> HEADER =
+        List.of("delivery", "line", "column_name", "code", "message", "raw");
 
-/** Returns what a listing shows under {@link #HEADER}. */
-public List<String> cells() {
-return List.of(delivery, Long.toString(reject.line()), reject.column().orElse(""), reject.code().label(), reject.message(), reject.raw());
-}
-}
+    /** Returns what a listing shows under {@link #HEADER}. */
+    public List<String> cells() {
+      return List.of(
+          delivery,
+          Long.toString(reject.line()),
+          reject.column().orElse(""),
+          reject.code().label(),
+          reject.message(),
+          reject.raw());
+    }
+  }
 
   public Rejects(Session session) {
     this.session = session;

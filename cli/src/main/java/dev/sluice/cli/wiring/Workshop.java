@@ -1,5 +1,7 @@
 package dev.sluice.cli.wiring;
 
+import java.util.concurrent.CompletableFuture;
+
 import dev.sluice.web.Backend;
 import dev.sluice.ingest.upload.UploadFeed;
 
@@ -168,6 +170,19 @@ session();
 Backend backend = new Backend(project, requireNonNull(database), cluster());
 closers.push(backend::close);
 return backend;
+}
+
+/** Loads what is pending, in the background. */
+CompletableFuture<Boolean> watch(Runnable whileWaiting) {
+Database connected = requireNonNull(database);
+Cluster kafka = cluster();
+return CompletableFuture.supplyAsync(() -> {
+try (Session own = connected.connect(); Courier through = new Courier(connected, own, kafka, terminal::note, whileWaiting)) {
+Summary summary = new Summary(terminal, own, "loaded");
+new Loader(project, own, through, new ProgressDisplay(terminal)).loadPending(summary::add);
+return summary.print();
+}
+}, task -> new Thread(task).start());
 }
 
 public List<TopicReader> topicReaders() {

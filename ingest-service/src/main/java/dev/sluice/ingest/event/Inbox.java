@@ -1,13 +1,12 @@
 package dev.sluice.ingest.event;
 
-import dev.sluice.ingest.format.TooLargeException;
-
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.InputTopics;
 import dev.sluice.catalog.kafka.Offsets;
 import dev.sluice.catalog.ledger.Rejects;
 import dev.sluice.catalog.ledger.Streams;
+import dev.sluice.ingest.format.TooLargeException;
 import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Project;
@@ -82,7 +81,13 @@ public final class Inbox implements AutoCloseable {
       if (packer.events() > MAX_EVENTS
           || bytes > MAX_BYTES
           || packer.packedBytes() > MAX_COMPRESSED_BYTES) {
-        throw new TooLargeException(String.format(Locale.ROOT, "A request takes at most %,d events and %d MiB, which compress to at most %d MiB. Send several", MAX_EVENTS, MAX_BYTES >> 20, MAX_COMPRESSED_BYTES >> 20));
+        throw new TooLargeException(
+            String.format(
+                Locale.ROOT,
+                "A request takes at most %,d events and %d MiB, which compress to at most %d MiB. Send several",
+                MAX_EVENTS,
+                MAX_BYTES >> 20,
+                MAX_COMPRESSED_BYTES >> 20));
       }
     }
 

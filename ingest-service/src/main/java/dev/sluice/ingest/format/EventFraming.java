@@ -1,29 +1,32 @@
 package dev.sluice.ingest.format;
-import java.util.regex.Pattern;
 
-import java.util.Arrays;
-import dev.sluice.schemas.codec.ByteWriter;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.sluice.schemas.row.RawRowWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.row.RawRowWriter;
 import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+
 /**
  * Cuts a request's body into events. In JSON Lines a line that is no JSON is passed on, to be
  * rejected alone. In an array, nothing tells where such an event ends, so it refuses the request.
  */
 public final class EventFraming {
   private static final String BODY = "the body";
-  private static final int MAX_NESTING = JsonPart.FACTORY.streamReadConstraints().getMaxNestingDepth();
+  private static final int MAX_NESTING =
+      JsonPart.FACTORY.streamReadConstraints().getMaxNestingDepth();
   private static final int PEEKED_BYTES = 8192;
 
   /** An array, or an object that goes on in the next line. */
-  private static final Pattern DOCUMENT = Pattern.compile("\\uFEFF?\\s*+(\\[|(?=\\{)[^\\n]*[{,] *\\r?\\n\\s*+\")");
+  private static final Pattern DOCUMENT =
+      Pattern.compile("\\uFEFF?\\s*+(\\[|(?=\\{)[^\\n]*[{,] *\\r?\\n\\s*+\")");
 
   private EventFraming() {}
 
@@ -70,7 +73,7 @@ public final class EventFraming {
       end--;
     }
     byte[] event = Arrays.copyOf(text.array(), end);
-    text.clear();
+    text.truncate(0);
     if (end > MAX_NESTING) {
       try (JsonParser parser = JsonPart.FACTORY.createParser(new String(event, UTF_8))) {
         parser.nextToken();
@@ -95,9 +98,14 @@ public final class EventFraming {
         if (token == JsonToken.START_OBJECT) {
           long start = parser.currentLocation().getCharOffset() - 1;
           text.start(start);
-          events.add(line, text.text(start, parser.skipChildren().currentLocation().getCharOffset()).getBytes(UTF_8));
+          events.add(
+              line,
+              text.text(start, parser.skipChildren().currentLocation().getCharOffset())
+                  .getBytes(UTF_8));
           text.stop();
-        } else if (token != JsonToken.END_ARRAY && (token != JsonToken.START_ARRAY || parser.getParsingContext().getNestingDepth() > 1)) {
+        } else if (token != JsonToken.END_ARRAY
+            && (token != JsonToken.START_ARRAY
+                || parser.getParsingContext().getNestingDepth() > 1)) {
           throw Messages.refusal(BODY, line, "an event is a JSON object");
         }
       }

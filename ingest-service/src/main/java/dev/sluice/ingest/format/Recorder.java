@@ -1,6 +1,5 @@
 package dev.sluice.ingest.format;
 
-import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.row.RawRowWriter;
 import java.io.IOException;
 import java.io.Reader;

@@ -1,19 +1,20 @@
 package dev.sluice.ingest.upload;
 
-import java.util.List;
-import dev.sluice.schemas.project.Mode;
 import dev.sluice.schemas.batch.Offer;
-import java.util.Optional;
+import dev.sluice.schemas.batch.Offer.Permit;
+import dev.sluice.schemas.project.Mode;
 import dev.sluice.schemas.project.Period;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
-import dev.sluice.schemas.batch.Offer.Permit;
 /**
  * What a sender says about the bytes that it uploads.
  *
  * @param extension tells the format of a file without a name, such as {@code .csv}; may be empty
  */
-public record Terms(Optional<String> name, String extension, Optional<Period> period, List<Permit> permits) {
+public record Terms(
+    Optional<String> name, String extension, Optional<Period> period, List<Permit> permits) {
   private static final int MARK_CHARS = 12;
 
   /** In {@code append} mode a name is delivered just once, so there a made-up one has a mark. */

@@ -1,11 +1,10 @@
 package dev.sluice.ingest.upload;
 
-import dev.sluice.schemas.row.Reject;
-
-import java.util.List;
 import dev.sluice.schemas.batch.Offer;
-import java.util.Optional;
 import dev.sluice.schemas.batch.Receipt;
+import dev.sluice.schemas.row.Reject;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -15,8 +14,14 @@ import java.util.UUID;
  * @param afterBatch the dataset's last batch before the first attempt to relay it
  * @param result how it ended or, while it is parked, why it waits
  */
-public record Upload(UUID id, String dataset, Content content, long sizeBytes, long readBytes,
-    Optional<Long> afterBatch, Optional<Result> result) {
+public record Upload(
+    UUID id,
+    String dataset,
+    Content content,
+    long sizeBytes,
+    long readBytes,
+    Optional<Long> afterBatch,
+    Optional<Result> result) {
 
   /**
    * What was sent, and where it lies in the topic, between the chunks of other uploads.
@@ -29,10 +34,10 @@ public record Upload(UUID id, String dataset, Content content, long sizeBytes, l
   public record Result(Receipt receipt, List<BadRow> badRows) {}
 
   public record BadRow(long line, Optional<String> column, String code, String message) {
-public static BadRow of(Reject row) {
-return new BadRow(row.line(), row.column(), row.code().label(), row.message());
-}
-}
+    public static BadRow of(Reject row) {
+      return new BadRow(row.line(), row.column(), row.code().label(), row.message());
+    }
+  }
 
   /** Returns the result, unless the upload is still to be relayed. */
   public Optional<Result> ending() {
@@ -41,7 +46,10 @@ return new BadRow(row.line(), row.column(), row.code().label(), row.message());
 
   /** Returns {@code queued}, {@code parked}, {@code loaded}, {@code skipped} or {@code refused}. */
   public String status() {
-    return result.map(known -> known.receipt().outcome()).map(outcome -> outcome == Receipt.Outcome.DONE ? "loaded" : outcome.label()).orElse("queued");
+    return result
+        .map(known -> known.receipt().outcome())
+        .map(outcome -> outcome == Receipt.Outcome.DONE ? "loaded" : outcome.label())
+        .orElse("queued");
   }
 
   /** Returns what the ledger notes as the origin of its delivery. */

@@ -1,35 +1,34 @@
 package dev.sluice.ingest.upload;
 
-import dev.sluice.schemas.codec.Digests;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayDeque;
-import dev.sluice.schemas.batch.BatchRecord;
+import dev.sluice.catalog.PostgresException;
+import dev.sluice.catalog.SessionPool;
 import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.schemas.batch.BatchRecord;
+import dev.sluice.schemas.codec.Digests;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.project.Dataset;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.concurrent.Future;
-import java.util.HexFormat;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.sluice.schemas.codec.Json;
-import java.security.MessageDigest;
-import dev.sluice.catalog.Names;
-import java.util.Optional;
 import java.io.OutputStream;
-import dev.sluice.catalog.PostgresException;
-import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.catalog.SessionPool;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
-import dev.sluice.schemas.error.UnreachableException;
-
-import org.apache.kafka.clients.producer.Producer;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HexFormat;
 import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import java.security.DigestInputStream;
+
 /** Takes uploads in, from any number of threads. It needs Kafka and Postgres, but no builder. */
 public final class UploadDesk implements AutoCloseable {
   /** The size of the largest upload. */
@@ -60,11 +59,13 @@ public final class UploadDesk implements AutoCloseable {
    *
    * @throws RefusedException if that upload had other content or terms
    */
-  public Upload accept(Dataset dataset, Terms terms, Optional<String> key, InputStream body) throws IOException {
+  public Upload accept(Dataset dataset, Terms terms, Optional<String> key, InputStream body)
+      throws IOException {
     MessageDigest sha = Digests.sha256();
     sha.update(Json.write(terms).getBytes(UTF_8));
     InputStream bytes = new DigestInputStream(body, sha);
-    Optional<Upload> earlier = key.flatMap(given -> ledger(uploads -> uploads.findByKey(dataset.name(), given)));
+    Optional<Upload> earlier =
+        key.flatMap(given -> ledger(uploads -> uploads.findByKey(dataset.name(), given)));
     if (earlier.isPresent()) {
       bytes.transferTo(OutputStream.nullOutputStream());
       return requireSame(earlier.get(), HexFormat.of().formatHex(sha.digest()));
@@ -76,10 +77,18 @@ public final class UploadDesk implements AutoCloseable {
     try {
       Stored stored = store(id, bytes);
       String digest = HexFormat.of().formatHex(sha.digest());
-      Upload.Content content = new Upload.Content(terms.offer(dataset.mode(), id, digest), digest, stored.firstOffset, stored.lastOffset);
+      Upload.Content content =
+          new Upload.Content(
+              terms.offer(dataset.mode(), id, digest),
+              digest,
+              stored.firstOffset,
+              stored.lastOffset);
       return requireSame(
           ledger(uploads -> uploads.queue(id, dataset.name(), content, stored.sizeBytes, key))
-              .orElseThrow(() -> new UnreachableException("Cannot take the upload: it was given up meanwhile. Send it again")),
+              .orElseThrow(
+                  () ->
+                      new UnreachableException(
+                          "Cannot take the upload: it was given up meanwhile. Send it again")),
           digest);
     } finally {
       abandonUnlessQueued(id);
@@ -100,7 +109,10 @@ public final class UploadDesk implements AutoCloseable {
       byte[] chunk = bytes.readNBytes(BatchRecord.TARGET_BYTES);
       more = chunk.length == BatchRecord.TARGET_BYTES;
       sizeBytes += chunk.length;
-      inFlight.add(producer.send(new ProducerRecord<>(topic.partition().topic(), 0, id.toString().getBytes(UTF_8), chunk)));
+      inFlight.add(
+          producer.send(
+              new ProducerRecord<>(
+                  topic.partition().topic(), 0, id.toString().getBytes(UTF_8), chunk)));
       while (inFlight.size() > (more ? CHUNKS_IN_FLIGHT : 0)) {
         offsets.accept(offset(inFlight.remove()));
       }
@@ -122,7 +134,9 @@ public final class UploadDesk implements AutoCloseable {
   private void requireRoom() {
     Uploads.Backlog backlog = ledger(Uploads::backlog);
     if (backlog.uploads() >= MAX_BACKLOG_UPLOADS || backlog.bytes() >= MAX_BACKLOG_BYTES) {
-      throw new UnreachableException("Cannot take the upload while %d others, of %d MiB, wait to be loaded".formatted(backlog.uploads(), backlog.bytes() >> 20));
+      throw new UnreachableException(
+          "Cannot take the upload while %d others, of %d MiB, wait to be loaded"
+              .formatted(backlog.uploads(), backlog.bytes() >> 20));
     }
   }
 
@@ -140,7 +154,8 @@ public final class UploadDesk implements AutoCloseable {
 
   private static Upload requireSame(Upload upload, String digest) {
     if (!upload.content().digest().equals(digest)) {
-      throw new RefusedException("Cannot use this Idempotency-Key: it came before with another body or other parameters");
+      throw new RefusedException(
+          "Cannot use this Idempotency-Key: it came before with another body or other parameters");
     }
     return upload;
   }

@@ -1,25 +1,26 @@
 package dev.sluice.ingest.upload;
 
-import java.util.function.BooleanSupplier;
+import static java.util.stream.Collectors.toSet;
+
+import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
-import dev.sluice.ingest.publish.Courier;
 import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.ingest.publish.Courier;
+import dev.sluice.ingest.publish.Pause;
+import dev.sluice.ingest.stream.Feed;
+import dev.sluice.schemas.batch.Receipt;
+import dev.sluice.schemas.error.UnreachableException;
+import dev.sluice.schemas.project.Project;
 import java.time.Duration;
-import java.util.HashMap;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.batch.Receipt;
-import dev.sluice.catalog.Session;
 import java.util.Set;
 import java.util.UUID;
-import dev.sluice.schemas.error.UnreachableException;
-import static java.util.stream.Collectors.toSet;
+import java.util.function.BooleanSupplier;
 
-import dev.sluice.ingest.stream.Feed;
-import dev.sluice.ingest.publish.Pause;
 /** Loads the uploads one by one, in order of arrival. A parked dataset holds up no other. */
 public final class UploadFeed implements Feed {
   private static final long IDLE_MILLIS = 50;
@@ -43,8 +44,16 @@ public final class UploadFeed implements Feed {
   @Override
   public BooleanSupplier present(Session session) {
     Set<UUID> queued = queued(session).stream().map(Upload::id).collect(toSet());
-    return () -> queued(session).stream().filter(upload -> queued.contains(upload.id()))
-        .allMatch(upload -> upload.result().isPresent() && new Datasets(session).find(upload.dataset()).flatMap(Datasets.Entry::parked).isPresent());
+    return () ->
+        queued(session).stream()
+            .filter(upload -> queued.contains(upload.id()))
+            .allMatch(
+                upload ->
+                    upload.result().isPresent()
+                        && new Datasets(session)
+                            .find(upload.dataset())
+                            .flatMap(Datasets.Entry::parked)
+                            .isPresent());
   }
 
   @Override
@@ -52,9 +61,16 @@ public final class UploadFeed implements Feed {
     Uploads uploads = new Uploads(courier.session());
     Instant nextPurge = Instant.MIN;
     while (!stop.getAsBoolean()) {
-      Optional<Upload> next = queued(courier.session()).stream()
-          .filter(upload -> parkedUntil.getOrDefault(upload.dataset(), Instant.MIN).isBefore(Instant.now())).findFirst();
-      next.ifPresentOrElse(upload -> relay(upload, courier, uploads), () -> Pause.millis(IDLE_MILLIS));
+      Optional<Upload> next =
+          queued(courier.session()).stream()
+              .filter(
+                  upload ->
+                      parkedUntil
+                          .getOrDefault(upload.dataset(), Instant.MIN)
+                          .isBefore(Instant.now()))
+              .findFirst();
+      next.ifPresentOrElse(
+          upload -> relay(upload, courier, uploads), () -> Pause.millis(IDLE_MILLIS));
       if (next.isPresent() || Instant.now().isAfter(nextPurge)) {
         topic.purge(uploads);
         nextPurge = Instant.now().plus(BETWEEN_PURGES);
@@ -65,19 +81,29 @@ public final class UploadFeed implements Feed {
   private void relay(Upload upload, Courier courier, Uploads uploads) {
     Upload.Result result = new Relay(project, courier, topic, upload).run();
     if (Thread.currentThread().isInterrupted()) {
-      throw new UnreachableException("Stopped loading " + upload.location()); // It only looks unreadable.
+      throw new UnreachableException(
+          "Stopped loading " + upload.location()); // It only looks unreadable.
     }
     if (result.receipt().outcome() == Receipt.Outcome.PARKED) {
       parkedUntil.put(upload.dataset(), Instant.now().plus(PAUSE_WHILE_PARKED));
-      uploads.queued().stream().filter(other -> other.dataset().equals(upload.dataset())).forEach(other -> uploads.record(other.id(), result));
+      uploads.queued().stream()
+          .filter(other -> other.dataset().equals(upload.dataset()))
+          .forEach(other -> uploads.record(other.id(), result));
     } else {
       uploads.record(upload.id(), result);
     }
   }
 
-  /** Those of a dataset that only a newer sluice.yaml has are left for a process that has read it. */
+  /**
+   * Those of a dataset that only a newer sluice.yaml has are left for a process that has read it.
+   */
   private List<Upload> queued(Session session) {
-    return new Uploads(session).queued().stream()
-        .filter(upload -> project.datasets().stream().anyMatch(dataset -> dataset.name().equals(upload.dataset()))).toList();
+    return new Uploads(session)
+        .queued().stream()
+            .filter(
+                upload ->
+                    project.datasets().stream()
+                        .anyMatch(dataset -> dataset.name().equals(upload.dataset())))
+            .toList();
   }
 }

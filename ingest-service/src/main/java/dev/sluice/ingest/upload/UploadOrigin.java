@@ -1,25 +1,25 @@
 package dev.sluice.ingest.upload;
-import org.apache.kafka.clients.consumer.CloseOptions;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.Collections;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.ingest.origin.Origin;
+import dev.sluice.schemas.error.UnreachableException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.sluice.ingest.origin.Origin;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.sluice.schemas.error.UnreachableException;
-
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import org.apache.kafka.common.TopicPartition;
+
 /** An upload's bytes, read back from its topic. */
 record UploadOrigin(UploadTopic topic, Upload upload) implements Origin {
   private static final Duration POLL = Duration.ofMillis(200);

@@ -1,12 +1,12 @@
 package dev.sluice.ingest.upload;
 
 import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.kafka.InputTopics;
+import dev.sluice.catalog.kafka.Topics;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.catalog.kafka.Topics;
-
 import org.apache.kafka.common.TopicPartition;
-import dev.sluice.catalog.kafka.InputTopics;
+
 /**
  * The topic that holds the chunks of uploads, each under its upload's id. It belongs to no epoch,
  * since Postgres cannot rebuild it.

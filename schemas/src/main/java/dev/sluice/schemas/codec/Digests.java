@@ -1,8 +1,8 @@
 package dev.sluice.schemas.codec;
 
 import java.security.MessageDigest;
-
 import java.security.NoSuchAlgorithmException;
+
 /** The digest by which content is known. */
 public final class Digests {
   private Digests() {}

@@ -45,13 +45,8 @@ record Lineage(Project project, Set<String> failing) {
     if (dataset.source().isPresent()) {
       return dataset.source().flatMap(project.sources()::find).stream().map(found -> source(found.name(), kind(found), failing.contains(found.name())));
     }
-    List<String> places = dataset.deliveries().stream().map(Lineage::place).distinct().toList();
+    List<String> places = dataset.deliveries().stream().map(entry -> entry.place().label()).distinct().toList();
     return Stream.of(places.isEmpty() ? EVENTS : source(places.get(0), places.size() == 1 ? "files" : "files, and " + (places.size() - 1) + " more", false));
-  }
-
-  /** The rest of an address may hold a secret. */
-  private static String place(DeliveryEntry entry) {
-    return entry.file().contains("://") ? entry.file().replaceFirst("(?s)://(?:.*@)?([^/?#]*).*", "://$1") : entry.file();
   }
 
   private static String kind(SourceSettings source) {
