@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.yaml.snakeyaml.nodes.Tag;
 import org.junit.jupiter.api.Test;
 import dev.sluice.cli.TestProject;
 import java.util.concurrent.TimeUnit;
