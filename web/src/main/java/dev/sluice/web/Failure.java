@@ -1,18 +1,17 @@
 package dev.sluice.web;
 
-import dev.sluice.ingest.format.TooLargeException;
-
-import java.util.Objects;
 import dev.sluice.catalog.PostgresException;
+import dev.sluice.ingest.format.TooLargeException;
 import dev.sluice.schemas.error.SluiceException;
 import dev.sluice.schemas.error.UnreachableException;
-
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
+import java.util.Objects;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /** Why a request is not carried out. As JSON, these are the problem details of RFC 9457. */
 public record Failure(int status, String title, String detail) {
   private static final Logger LOG = LoggerFactory.getLogger(Failure.class);
@@ -38,12 +37,15 @@ public record Failure(int status, String title, String detail) {
       return HttpStatus.forStatus(known.getStatus());
     }
     if (thrown instanceof TooLargeException) {
-return HttpStatus.CONTENT_TOO_LARGE;
-}
-if (thrown instanceof UnreachableException || thrown instanceof KafkaException
+      return HttpStatus.CONTENT_TOO_LARGE;
+    }
+    if (thrown instanceof UnreachableException
+        || thrown instanceof KafkaException
         || (thrown instanceof PostgresException postgres && !postgres.refused())) {
       return HttpStatus.SERVICE_UNAVAILABLE;
     }
-    return thrown instanceof SluiceException ? HttpStatus.BAD_REQUEST : HttpStatus.INTERNAL_SERVER_ERROR;
+    return thrown instanceof SluiceException
+        ? HttpStatus.BAD_REQUEST
+        : HttpStatus.INTERNAL_SERVER_ERROR;
   }
 }

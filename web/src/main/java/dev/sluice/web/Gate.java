@@ -1,19 +1,19 @@
 package dev.sluice.web;
 
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.sluice.catalog.PostgresException;
-import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
 import dev.sluice.schemas.error.UnreachableException;
-
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Lets requests reach the backend once that is there, and tells them when to stop waiting. */
 public final class Gate {
   /** A request that is carried out beyond this holds a thread that the probes may need. */
@@ -41,7 +41,8 @@ public final class Gate {
         throw new UnreachableException("Sluice is starting");
       }
       if (!room.tryAcquire()) {
-        throw new UnreachableException("Cannot take more than " + REQUESTS_AT_ONCE + " requests at once");
+        throw new UnreachableException(
+            "Cannot take more than " + REQUESTS_AT_ONCE + " requests at once");
       }
       try {
         route.answer(request, open);
@@ -60,7 +61,9 @@ public final class Gate {
     try {
       for (long pause = FIRST_POLL_MILLIS; ; pause = Math.min(pause + 1, LONGEST_POLL_MILLIS)) {
         Optional<T> answer = question.get();
-        if (answer.isPresent() || Instant.now().isAfter(deadline) || closed.await(pause, TimeUnit.MILLISECONDS)) {
+        if (answer.isPresent()
+            || Instant.now().isAfter(deadline)
+            || closed.await(pause, TimeUnit.MILLISECONDS)) {
           return answer;
         }
       }

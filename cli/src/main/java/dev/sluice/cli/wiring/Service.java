@@ -1,5 +1,8 @@
 package dev.sluice.cli.wiring;
 
+import dev.sluice.web.Backend;
+import dev.sluice.cli.output.ProgressDisplay;
+
 import java.util.function.BooleanSupplier;
 import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
@@ -68,14 +71,15 @@ public final class Service {
   }
 
   private void ingest(Workshop workshop, WebServer web) {
-    web.open(workshop.backend());
+    Backend backend = workshop.backend();
+web.open(backend);
     // Whatever waits for a builder is in Kafka or at its source, and is found by the next start.
     Runnable whileWaiting = () -> {
       if (stop.isDone()) {
         throw new UnreachableException("Sluice is stopping");
       }
     };
-    CompletableFuture<Boolean> loaded = workshop.watch(whileWaiting);
+    CompletableFuture<Boolean> loaded = workshop.watch(whileWaiting, backend.readings().beside(new ProgressDisplay(terminal)));
     if (roles.contains(Role.MARTS)) {
       CompletableFuture.anyOf(stop, loaded).completeOnTimeout(true, HEAD_START_OF_FILES.toSeconds(), TimeUnit.SECONDS).join();
     }

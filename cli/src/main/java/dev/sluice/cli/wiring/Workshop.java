@@ -1,5 +1,7 @@
 package dev.sluice.cli.wiring;
 
+import dev.sluice.ingest.delivery.ReadingProgress;
+
 import java.util.concurrent.CompletableFuture;
 
 import dev.sluice.web.Backend;
@@ -173,19 +175,6 @@ closers.push(backend::close);
 return backend;
 }
 
-/** Loads what is pending, in the background. */
-CompletableFuture<Boolean> watch(Runnable whileWaiting) {
-Database connected = requireNonNull(database);
-Cluster kafka = cluster();
-return CompletableFuture.supplyAsync(() -> {
-try (Session own = connected.connect(); Courier through = new Courier(connected, own, kafka, terminal::note, whileWaiting)) {
-Summary summary = new Summary(terminal, own, "loaded");
-new Loader(project, own, through, new ProgressDisplay(terminal)).loadPending(summary::add);
-return summary.print();
-}
-}, task -> new Thread(task).start());
-}
-
 public List<TopicReader> topicReaders() {
     return Events.readers(project, session(), cluster());
   }
@@ -195,7 +184,7 @@ public List<TopicReader> topicReaders() {
   }
 
   /** Loads what is pending, and goes on loading what arrives until the workshop is closed. */
-  public void watch(Runnable whileWaiting) {
+  CompletableFuture<Boolean> watch(Runnable whileWaiting, ReadingProgress progress) {
     session();
     Database connected = requireNonNull(database);
     Cluster kafka = cluster();
@@ -204,15 +193,14 @@ public List<TopicReader> topicReaders() {
             project,
             connected,
             own -> new Courier(connected, own, kafka, terminal::note, whileWaiting),
-            new ProgressDisplay(terminal),
-            (own, outcomes) -> {
+            progress, (own, outcomes) -> {
               Summary summary = new Summary(terminal, own, "loaded");
               outcomes.forEach(summary::add);
               summary.print();
               terminal.out().flush();
             });
     closers.push(watcher::close);
-    watcher.start();
+    return watcher.start();
   }
 
   public Corrections corrections() {

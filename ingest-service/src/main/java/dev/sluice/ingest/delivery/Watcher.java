@@ -48,11 +48,14 @@ public final class Watcher implements AutoCloseable {
     watches = project.datasets().stream().map(dataset -> new Watch(dataset, Instant::now)).toList();
   }
 
-  /** Returns once what was pending is loaded. Files that were just written get a moment to rest. */
-  public void start() {
+  /**
+   * Returns what completes once what was pending is loaded, or has failed for now. Files that were
+   * just written get a moment to rest.
+   */
+  public CompletableFuture<Boolean> start() {
     thread.setDaemon(true);
     thread.start();
-    caughtUp.join();
+    return caughtUp;
   }
 
   /** Gives up a load that is under way: it is whole or not at all, and the next start finds it. */
@@ -73,11 +76,12 @@ public final class Watcher implements AutoCloseable {
           Courier courier = couriers.apply(session)) {
         watch(session, new Loader(project, session, courier, progress));
       } catch (RuntimeException | Error e) {
-        if (!caughtUp.completeExceptionally(e) && closed.getCount() > 0) {
+        caughtUp.complete(false);
+        if (closed.getCount() > 0) {
           LOG.warn("Cannot look for deliveries, and will try again: {}", e.toString());
         }
       }
-    } while (!caughtUp.isCompletedExceptionally() && pause(AFTER_FAILURE));
+    } while (pause(AFTER_FAILURE));
   }
 
   private void watch(Session session, Loader loader) {

@@ -6,7 +6,6 @@ import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.SessionPool;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.schemas.batch.BatchRecord;
-import dev.sluice.schemas.codec.Digests;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.error.UnreachableException;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -61,7 +61,7 @@ public final class UploadDesk implements AutoCloseable {
    */
   public Upload accept(Dataset dataset, Terms terms, Optional<String> key, InputStream body)
       throws IOException {
-    MessageDigest sha = Digests.sha256();
+    MessageDigest sha = DigestUtils.getSha256Digest();
     sha.update(Json.write(terms).getBytes(UTF_8));
     InputStream bytes = new DigestInputStream(body, sha);
     Optional<Upload> earlier =

@@ -1,17 +1,15 @@
 package dev.sluice.web.api;
 
-import dev.sluice.ingest.format.TooLargeException;
-
 import dev.sluice.ingest.format.Formats;
+import dev.sluice.ingest.format.TooLargeException;
+import io.javalin.http.BadRequestResponse;
+import io.javalin.http.Context;
+import io.javalin.http.UnsupportedMediaTypeResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import java.util.Objects;
 
-import io.javalin.http.BadRequestResponse;
-import io.javalin.http.ContentTooLargeResponse;
-import io.javalin.http.Context;
-import io.javalin.http.UnsupportedMediaTypeResponse;
 /** A request's body, unpacked. Reading fails with the answer that the sender is owed. */
 public final class Body extends InputStream {
   private final InputStream plain;
@@ -22,15 +20,19 @@ public final class Body extends InputStream {
     this.limitBytes = limitBytes;
     check(request.req().getContentLengthLong());
     if (request.isMultipart()) {
-      throw new UnsupportedMediaTypeResponse("Cannot read a form: send the content itself, as `curl --data-binary @FILE` does");
+      throw new UnsupportedMediaTypeResponse(
+          "Cannot read a form: send the content itself, as `curl --data-binary @FILE` does");
     }
     String encoding = Objects.requireNonNullElse(request.header("Content-Encoding"), "identity");
     try {
-      plain = switch (encoding.toLowerCase(Locale.ROOT)) {
-        case "identity" -> request.bodyInputStream();
-        case "gzip", "x-gzip" -> Formats.decompress(request.bodyInputStream());
-        default -> throw new UnsupportedMediaTypeResponse("Cannot read that Content-Encoding: use gzip, or none");
-      };
+      plain =
+          switch (encoding.toLowerCase(Locale.ROOT)) {
+            case "identity" -> request.bodyInputStream();
+            case "gzip", "x-gzip" -> Formats.decompress(request.bodyInputStream());
+            default ->
+                throw new UnsupportedMediaTypeResponse(
+                    "Cannot read that Content-Encoding: use gzip, or none");
+          };
     } catch (IOException e) {
       throw unreadable(e);
     }
@@ -56,7 +58,9 @@ public final class Body extends InputStream {
 
   private void check(long sizeBytes) {
     if (sizeBytes > limitBytes) {
-      throw new TooLargeException(String.format(Locale.ROOT, "Cannot take more than %,d MiB in one request", limitBytes >> 20));
+      throw new TooLargeException(
+          String.format(
+              Locale.ROOT, "Cannot take more than %,d MiB in one request", limitBytes >> 20));
     }
   }
 

@@ -15,10 +15,18 @@ public record Axis(double low, double high, List<BigDecimal> ticks) {
     double high = max <= 0 && low == 0 ? 1 : Math.max(0, max);
     double rough = high / PARTS - low / PARTS;
     int exponent = (int) Math.floor(Math.log10(rough));
-    BigDecimal step = Stream.of(1, 2, 5, 10).map(factor -> BigDecimal.valueOf(factor).scaleByPowerOfTen(exponent))
-        .filter(size -> size.doubleValue() >= rough).findFirst().orElseThrow();
-    List<BigDecimal> ticks = LongStream.rangeClosed((long) Math.floor(low / step.doubleValue()), (long) Math.ceil(high / step.doubleValue()))
-        .mapToObj(count -> step.multiply(BigDecimal.valueOf(count))).toList();
+    BigDecimal step =
+        Stream.of(1, 2, 5, 10)
+            .map(factor -> BigDecimal.valueOf(factor).scaleByPowerOfTen(exponent))
+            .filter(size -> size.doubleValue() >= rough)
+            .findFirst()
+            .orElseThrow();
+    List<BigDecimal> ticks =
+        LongStream.rangeClosed(
+                (long) Math.floor(low / step.doubleValue()),
+                (long) Math.ceil(high / step.doubleValue()))
+            .mapToObj(count -> step.multiply(BigDecimal.valueOf(count)))
+            .toList();
     return new Axis(ticks.get(0).doubleValue(), ticks.get(ticks.size() - 1).doubleValue(), ticks);
   }
 

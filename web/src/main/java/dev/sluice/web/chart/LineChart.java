@@ -1,15 +1,17 @@
 package dev.sluice.web.chart;
-import java.util.DoubleSummaryStatistics;
+
+import static java.util.stream.Collectors.joining;
 
 import dev.sluice.web.table.Series;
-import static java.util.stream.Collectors.joining;
+import java.util.DoubleSummaryStatistics;
 
 /** A series that has points, placed in a square of 100 by 100. */
 public record LineChart(Series series, Axis axis) {
   private static final double LARGEST = 1e300;
 
   public static LineChart of(Series series) {
-    DoubleSummaryStatistics values = series.points().stream().mapToDouble(LineChart::value).summaryStatistics();
+    DoubleSummaryStatistics values =
+        series.points().stream().mapToDouble(LineChart::value).summaryStatistics();
     return new LineChart(series, Axis.covering(values.getMin(), values.getMax()));
   }
 
@@ -35,7 +37,15 @@ public record LineChart(Series series, Axis axis) {
 
   /** Returns the outline of the area between the line and zero. */
   public String area() {
-    return x(first()) + "," + axis.fromTop(0) + " " + line() + " " + x(last()) + "," + axis.fromTop(0);
+    return x(first())
+        + ","
+        + axis.fromTop(0)
+        + " "
+        + line()
+        + " "
+        + x(last())
+        + ","
+        + axis.fromTop(0);
   }
 
   private static double value(Series.Point point) {

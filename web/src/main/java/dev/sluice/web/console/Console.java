@@ -1,25 +1,26 @@
 package dev.sluice.web.console;
 
-import dev.sluice.web.page.Asset;
-import dev.sluice.web.Backend;
-import java.util.function.Consumer;
-import dev.sluice.web.guard.Credentials;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.MartStates;
+import dev.sluice.schemas.error.UnreachableException;
+import dev.sluice.web.Backend;
 import dev.sluice.web.Failure;
 import dev.sluice.web.Gate;
-import java.util.List;
-import dev.sluice.catalog.ledger.MartStates;
-import java.util.Objects;
-import java.util.Optional;
+import dev.sluice.web.guard.Credentials;
 import dev.sluice.web.guard.Right;
-import java.util.concurrent.Semaphore;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.sluice.schemas.error.UnreachableException;
-
+import dev.sluice.web.page.Asset;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HttpStatus;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+
 /** The routes of the console. */
 public final class Console {
   /** Searches and actions hold a session for long, and the API needs the others. */
@@ -57,19 +58,33 @@ public final class Console {
     routes.post(dataset + "/replay", slow(actions::replay));
     routes.get("/marts/{mart}", page(MartPage::show));
     routes.post("/sign-in", this::signIn);
-    routes.post("/sign-out", request -> {
-      credentials.signOut(request);
-      request.redirect("/", HttpStatus.SEE_OTHER);
-    });
+    routes.post(
+        "/sign-out",
+        request -> {
+          credentials.signOut(request);
+          request.redirect("/", HttpStatus.SEE_OTHER);
+        });
     for (Asset asset : Asset.values()) {
-      routes.get(asset.path(), request -> request.header("Cache-Control", "max-age=600").contentType(asset.contentType()).result(asset.text().getBytes(UTF_8)));
+      routes.get(
+          asset.path(),
+          request ->
+              request
+                  .header("Cache-Control", "max-age=600")
+                  .contentType(asset.contentType())
+                  .result(asset.text().getBytes(UTF_8)));
     }
   }
 
   /** Shows a failure as a page. The response's status has been set. */
   public void show(Failure failure, Context request) {
     if (request.status() == HttpStatus.UNAUTHORIZED) {
-      bare(request).show("signIn", new SignIn(request.path() + (request.queryString() == null ? "" : "?" + request.queryString()), false));
+      bare(request)
+          .show(
+              "signIn",
+              new SignIn(
+                  request.path()
+                      + (request.queryString() == null ? "" : "?" + request.queryString()),
+                  false));
     } else {
       bare(request).show("failure", failure);
     }
@@ -77,8 +92,12 @@ public final class Console {
 
   private void signIn(Context request) {
     // Anything else could lead to another site.
-    String next = Optional.ofNullable(request.formParam("next")).filter(path -> path.matches("/(datasets|marts)/\\p{Graph}*")).orElse("/");
-    if (credentials.signIn(request, Objects.requireNonNullElse(request.formParam("token"), "").strip())) {
+    String next =
+        Optional.ofNullable(request.formParam("next"))
+            .filter(path -> path.matches("/(datasets|marts)/\\p{Graph}*"))
+            .orElse("/");
+    if (credentials.signIn(
+        request, Objects.requireNonNullElse(request.formParam("token"), "").strip())) {
       request.redirect(next, HttpStatus.SEE_OTHER);
     } else {
       bare(request.status(HttpStatus.UNAUTHORIZED)).show("signIn", new SignIn(next, true));
@@ -88,28 +107,42 @@ public final class Console {
   private Handler page(Consumer<Scene> page) {
     Handler quick = gate.to((request, backend) -> show(page, request, backend, false));
     Handler slow = slow(page);
-    return request -> (request.queryParam(Patience.PARAMETER) == null ? quick : slow).handle(request);
+    return request ->
+        (request.queryParam(Patience.PARAMETER) == null ? quick : slow).handle(request);
   }
 
   private Handler slow(Consumer<Scene> page) {
-    return gate.to((request, backend) -> {
-      if (!longRequests.tryAcquire()) {
-        throw new UnreachableException("Cannot run more than " + LONG_REQUESTS_AT_ONCE + " searches and actions at once. Try again in a moment");
-      }
-      try {
-        show(page, request, backend, true);
-      } finally {
-        longRequests.release();
-      }
-    });
+    return gate.to(
+        (request, backend) -> {
+          if (!longRequests.tryAcquire()) {
+            throw new UnreachableException(
+                "Cannot run more than "
+                    + LONG_REQUESTS_AT_ONCE
+                    + " searches and actions at once. Try again in a moment");
+          }
+          try {
+            show(page, request, backend, true);
+          } finally {
+            longRequests.release();
+          }
+        });
   }
 
   private void show(Consumer<Scene> page, Context request, Backend backend, boolean patient) {
-    backend.sessions().run(session -> {
-      Visit visit = new Visit(request, project, new Datasets(session).all().stream().map(Datasets.Entry::name).toList(),
-          new MartStates(session).all().stream().map(MartStates.State::name).toList(), credentials.of(request) == Right.WRITE, credentials.required());
-      page.accept(new Scene(visit, backend, session, new Patience(session, patient)));
-    });
+    backend
+        .sessions()
+        .run(
+            session -> {
+              Visit visit =
+                  new Visit(
+                      request,
+                      project,
+                      new Datasets(session).all().stream().map(Datasets.Entry::name).toList(),
+                      new MartStates(session).all().stream().map(MartStates.State::name).toList(),
+                      credentials.of(request) == Right.WRITE,
+                      credentials.required());
+              page.accept(new Scene(visit, backend, session, new Patience(session, patient)));
+            });
   }
 
   private Visit bare(Context request) {

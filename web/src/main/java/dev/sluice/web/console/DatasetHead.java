@@ -1,12 +1,12 @@
 package dev.sluice.web.console;
 
+import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Dataset;
-import dev.sluice.catalog.ledger.Datasets;
 import dev.sluice.schemas.project.Definition;
+import dev.sluice.web.table.Relation;
 import java.util.List;
 import java.util.Optional;
-import dev.sluice.web.table.Relation;
 import java.util.stream.Stream;
 
 /**
@@ -33,10 +33,15 @@ public record DatasetHead(Datasets.Entry entry, Optional<Dataset> settings, Rela
 
   /** Returns the address of a key's timeline. */
   public String timeline(List<String> values) {
-    return Visit.link(path() + "/key", values.stream().flatMap(value -> Stream.of("k", value)).toArray(String[]::new));
+    return Visit.link(
+        path() + "/key",
+        values.stream().flatMap(value -> Stream.of("k", value)).toArray(String[]::new));
   }
 
   Dataset listed() {
-    return settings.orElseThrow(() -> new ConfigurationException("Cannot change " + name() + ": sluice.yaml no longer lists it"));
+    return settings.orElseThrow(
+        () ->
+            new ConfigurationException(
+                "Cannot change " + name() + ": sluice.yaml no longer lists it"));
   }
 }

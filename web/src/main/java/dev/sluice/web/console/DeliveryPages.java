@@ -1,23 +1,24 @@
 package dev.sluice.web.console;
 
-import dev.sluice.web.Backend;
-import dev.sluice.schemas.project.Dataset;
-import dev.sluice.web.table.DatasetRows;
 import dev.sluice.catalog.ledger.Deliveries;
-import dev.sluice.schemas.batch.Delivery;
-import dev.sluice.web.table.Grid;
-import java.util.List;
-import dev.sluice.schemas.project.Mode;
-import java.util.Optional;
-import dev.sluice.catalog.statistics.Profile;
-import dev.sluice.schemas.row.Reject;
 import dev.sluice.catalog.ledger.Rejects;
+import dev.sluice.catalog.statistics.Profile;
 import dev.sluice.catalog.statistics.Statistics;
 import dev.sluice.catalog.statistics.StoredStatistics;
 import dev.sluice.ingest.upload.Upload;
 import dev.sluice.ingest.upload.Uploads;
-
+import dev.sluice.schemas.batch.Delivery;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.Mode;
+import dev.sluice.schemas.row.Reject;
+import dev.sluice.web.Backend;
+import dev.sluice.web.table.DatasetRows;
+import dev.sluice.web.table.Grid;
 import io.javalin.http.HttpStatus;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** A dataset's deliveries, and what each of them did. */
 public final class DeliveryPages {
   private static final int BAD_ROWS_SHOWN = 20;
@@ -30,7 +31,13 @@ public final class DeliveryPages {
   /** A file on its way. */
   public record Loading(String name, String state, long readBytes, long sizeBytes) {
     static Loading of(Upload upload) {
-      return new Loading(upload.content().offer().name(), upload.result().isEmpty() && upload.afterBatch().isPresent() ? "loading" : upload.status(), upload.readBytes(), upload.sizeBytes());
+      return new Loading(
+          upload.content().offer().name(),
+          upload.result().isEmpty() && upload.afterBatch().isPresent()
+              ? "loading"
+              : upload.status(),
+          upload.readBytes(),
+          upload.sizeBytes());
     }
   }
 
@@ -40,53 +47,105 @@ public final class DeliveryPages {
    * @param changes empty until they are found
    * @param profiles its statistics, and those of the delivery before
    */
-  public record Detail(DatasetHead dataset, DeliveryLog.Line line, List<Reject> badRows, boolean deleted, Optional<Grid> changes, List<Profile> profiles) {}
+  public record Detail(
+      DatasetHead dataset,
+      DeliveryLog.Line line,
+      List<Reject> badRows,
+      boolean deleted,
+      Optional<Grid> changes,
+      List<Profile> profiles) {}
 
   /** An upload, whether it waits or is done. */
   public record Progress(DatasetHead dataset, Upload upload, Loading loading) {}
 
   static void list(Scene scene) {
     DatasetHead dataset = scene.dataset();
-    List<Loading> loading = new Uploads(scene.session()).queued().stream().filter(upload -> upload.dataset().equals(dataset.name())).map(Loading::of).toList();
-    scene.visit().show("deliveries", new Listing(dataset, loading, new DeliveryLog(scene.session(), dataset.name()).page(scene.visit().page())));
+    List<Loading> loading =
+        Stream.concat(
+                scene.backend().readings().of(dataset.name()),
+                new Uploads(scene.session())
+                    .queued().stream()
+                        .filter(upload -> upload.dataset().equals(dataset.name()))
+                        .map(Loading::of))
+            .toList();
+    scene
+        .visit()
+        .show(
+            "deliveries",
+            new Listing(
+                dataset,
+                loading,
+                new DeliveryLog(scene.session(), dataset.name()).page(scene.visit().page())));
   }
 
   static void detail(Scene scene) {
     DatasetHead dataset = scene.dataset();
     DeliveryLog.Line line = scene.delivery();
     Delivery delivery = line.delivery();
-    boolean deleted = scene.visit().parameter("show").equals(Optional.of("deleted")) && dataset.entry().definition().mode() != Mode.APPEND;
+    boolean deleted =
+        scene.visit().parameter("show").equals(Optional.of("deleted"))
+            && dataset.entry().definition().mode() != Mode.APPEND;
     boolean dated = dataset.settings().flatMap(Dataset::time).isPresent();
     DatasetRows rows = scene.rows(dataset);
     int page = scene.visit().page();
-    scene.visit().show("delivery", new Detail(dataset, line, new Rejects(scene.session()).first(dataset.name(), delivery.id(), BAD_ROWS_SHOWN), deleted,
-        delivery.loaded() ? scene.patience().read(() -> deleted ? rows.deletedBy(delivery, dated, page) : rows.openedBy(delivery, dated, page)) : Optional.empty(),
-        profiles(scene, dataset, line)));
+    scene
+        .visit()
+        .show(
+            "delivery",
+            new Detail(
+                dataset,
+                line,
+                new Rejects(scene.session()).first(dataset.name(), delivery.id(), BAD_ROWS_SHOWN),
+                deleted,
+                delivery.loaded()
+                    ? scene
+                        .patience()
+                        .read(
+                            () ->
+                                deleted
+                                    ? rows.deletedBy(delivery, dated, page)
+                                    : rows.openedBy(delivery, dated, page))
+                    : Optional.empty(),
+                profiles(scene, dataset, line)));
   }
 
   /** Leads from a version to its delivery or, if it came from a stream, to the list. */
   static void behind(Scene scene) {
     DatasetHead dataset = scene.dataset();
     Visit visit = scene.visit();
-    visit.request().redirect(dataset.path() + new DeliveryLog(scene.session(), dataset.name())
-        .behind(visit.parameter("name").orElse(""), visit.parameter("time").orElse(""))
-        .map(line -> "/deliveries/" + line.delivery().id()).orElse(""), HttpStatus.SEE_OTHER);
+    visit
+        .request()
+        .redirect(
+            dataset.path()
+                + new DeliveryLog(scene.session(), dataset.name())
+                    .behind(visit.parameter("name").orElse(""), visit.parameter("time").orElse(""))
+                    .map(line -> "/deliveries/" + line.delivery().id())
+                    .orElse(""),
+            HttpStatus.SEE_OTHER);
   }
 
   static void progress(Scene scene) {
     DatasetHead dataset = scene.dataset();
     Upload upload = Backend.upload(scene.visit().request(), scene.session());
-    Optional<Long> delivery = upload.ending().flatMap(result -> result.receipt().delivery())
-        .filter(id -> new Deliveries(scene.session()).find(dataset.name(), id).isPresent());
+    Optional<Long> delivery =
+        upload
+            .ending()
+            .flatMap(result -> result.receipt().delivery())
+            .filter(id -> new Deliveries(scene.session()).find(dataset.name(), id).isPresent());
     if (delivery.isPresent()) {
-      scene.visit().request().redirect(dataset.path() + "/deliveries/" + delivery.get(), HttpStatus.SEE_OTHER);
+      scene
+          .visit()
+          .request()
+          .redirect(dataset.path() + "/deliveries/" + delivery.get(), HttpStatus.SEE_OTHER);
     } else {
       scene.visit().show("progress", new Progress(dataset, upload, Loading.of(upload)));
     }
   }
 
   private static List<Profile> profiles(Scene scene, DatasetHead dataset, DeliveryLog.Line line) {
-    return new StoredStatistics(scene.session(), dataset.name()).of(line.delivery().id()).isEmpty() ? List.of()
-        : new Statistics(scene.session(), scene.backend().project()).of(dataset.name(), Optional.of(line.reference()));
+    return new StoredStatistics(scene.session(), dataset.name()).of(line.delivery().id()).isEmpty()
+        ? List.of()
+        : new Statistics(scene.session(), scene.backend().project())
+            .of(dataset.name(), Optional.of(line.reference()));
   }
 }

@@ -1,21 +1,22 @@
 package dev.sluice.web.guard;
 
-import java.time.Duration;
-import java.util.HexFormat;
-import java.time.Instant;
-import java.security.MessageDigest;
-import java.util.Objects;
-import java.util.function.Predicate;
-import dev.sluice.web.Tokens;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.function.UnaryOperator;
 
+import dev.sluice.web.Tokens;
 import io.javalin.http.Context;
 import io.javalin.http.Cookie;
 import io.javalin.http.SameSite;
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+
 /**
  * Tells a caller's right from a bearer token, or from the cookie that signing in has left. The
  * cookie is an expiry time signed with the token, so every replica knows it and none stores it.
@@ -49,7 +50,9 @@ public final class Credentials {
       return Right.NONE;
     }
     long expiry = Long.parseLong(pass.substring(0, pass.indexOf('.')));
-    return expiry < Instant.now().getEpochSecond() ? Right.NONE : rightOf(pass, token -> pass(token, expiry));
+    return expiry < Instant.now().getEpochSecond()
+        ? Right.NONE
+        : rightOf(pass, token -> pass(token, expiry));
   }
 
   /** Sets the cookie if the token is one of the service's, and tells whether it is. */
@@ -68,11 +71,13 @@ public final class Credentials {
   private void setCookie(Context request, String value, Duration age) {
     // Behind a proxy that ends TLS, only the browser knows the scheme.
     boolean secure = Objects.requireNonNullElse(request.header("Origin"), "").startsWith("https:");
-    request.cookie(new Cookie(cookie, value, "/", (int) age.toSeconds(), secure, true, null, SameSite.LAX));
+    request.cookie(
+        new Cookie(cookie, value, "/", (int) age.toSeconds(), secure, true, null, SameSite.LAX));
   }
 
   private Right rightOf(String shown, UnaryOperator<String> proof) {
-    Predicate<String> fits = token -> MessageDigest.isEqual(shown.getBytes(UTF_8), proof.apply(token).getBytes(UTF_8));
+    Predicate<String> fits =
+        token -> MessageDigest.isEqual(shown.getBytes(UTF_8), proof.apply(token).getBytes(UTF_8));
     if (tokens.full().filter(fits).isPresent()) {
       return Right.WRITE;
     }
@@ -83,7 +88,9 @@ public final class Credentials {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(token.getBytes(UTF_8), mac.getAlgorithm()));
-      return expiry + "." + HexFormat.of().formatHex(mac.doFinal((cookie + " " + expiry).getBytes(UTF_8)));
+      return expiry
+          + "."
+          + HexFormat.of().formatHex(mac.doFinal((cookie + " " + expiry).getBytes(UTF_8)));
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }

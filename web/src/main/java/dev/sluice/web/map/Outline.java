@@ -3,7 +3,6 @@ package dev.sluice.web.map;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
@@ -12,6 +11,7 @@ import org.locationtech.jts.geom.LineString;
 import org.locationtech.jts.geom.LinearRing;
 import org.locationtech.jts.geom.Point;
 import org.locationtech.jts.simplify.TopologyPreservingSimplifier;
+
 /** A simplified geometry, in pairs of latitude and longitude, as the map's script draws it. */
 record Outline(List<List<double[]>> rings, List<List<double[]>> lines, List<double[]> points) {
   /** What is left out is about a quarter of a pixel when the whole map fills a screen. */
@@ -24,9 +24,13 @@ record Outline(List<List<double[]>> rings, List<List<double[]>> lines, List<doub
   private static final double STEPS_PER_DEGREE = 1e5;
 
   static Outline of(Geometry geometry, Envelope map) {
-    double tolerance = Math.min(map.getDiameter() * SHARE_OF_MAP, geometry.getEnvelopeInternal().getDiameter() * SHARE_OF_SHAPE);
+    double tolerance =
+        Math.min(
+            map.getDiameter() * SHARE_OF_MAP,
+            geometry.getEnvelopeInternal().getDiameter() * SHARE_OF_SHAPE);
     Outline outline = new Outline(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-    TopologyPreservingSimplifier.simplify(geometry, tolerance).apply((GeometryComponentFilter) outline::add);
+    TopologyPreservingSimplifier.simplify(geometry, tolerance)
+        .apply((GeometryComponentFilter) outline::add);
     return outline;
   }
 
@@ -45,6 +49,9 @@ record Outline(List<List<double[]>> rings, List<List<double[]>> lines, List<doub
   }
 
   private static double[] pair(Coordinate place) {
-    return new double[] {Math.round(place.y * STEPS_PER_DEGREE) / STEPS_PER_DEGREE, Math.round(place.x * STEPS_PER_DEGREE) / STEPS_PER_DEGREE};
+    return new double[] {
+      Math.round(place.y * STEPS_PER_DEGREE) / STEPS_PER_DEGREE,
+      Math.round(place.x * STEPS_PER_DEGREE) / STEPS_PER_DEGREE
+    };
   }
 }

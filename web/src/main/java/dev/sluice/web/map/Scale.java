@@ -1,16 +1,17 @@
 package dev.sluice.web.map;
 
-import java.util.ArrayList;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
 
-import java.math.MathContext;
-import java.math.RoundingMode;
 /** Sorts values into classes of about equal size, and gives each class a colour. */
 public record Scale(List<Step> steps) {
   /** Viridis, whose lightness rises evenly, so that it reads without colour vision too. */
-  private static final List<String> COLOURS = List.of("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725");
+  private static final List<String> COLOURS =
+      List.of("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725");
 
   /** The values from {@code from} up to, not including, the next step's. */
   public record Step(BigDecimal from, String label, String colour) {}
@@ -25,8 +26,13 @@ public record Scale(List<Step> steps) {
     for (int i = 0; i < starts.size(); i++) {
       BigDecimal from = starts.get(i);
       boolean last = i == starts.size() - 1;
-      String label = few || from.compareTo(distinct.last()) == 0 ? text(from)
-          : text(from) + (last ? " to " + text(distinct.last()) : " to under " + text(starts.get(i + 1)));
+      String label =
+          few || from.compareTo(distinct.last()) == 0
+              ? text(from)
+              : text(from)
+                  + (last
+                      ? " to " + text(distinct.last())
+                      : " to under " + text(starts.get(i + 1)));
       int shade = Math.round((COLOURS.size() - 1f) * i / Math.max(1, starts.size() - 1));
       steps.add(new Step(from, label, COLOURS.get(reverse ? COLOURS.size() - 1 - shade : shade)));
     }
@@ -34,7 +40,11 @@ public record Scale(List<Step> steps) {
   }
 
   String colour(BigDecimal value) {
-    return steps.stream().filter(step -> step.from.compareTo(value) <= 0).reduce((lower, higher) -> higher).orElseThrow().colour;
+    return steps.stream()
+        .filter(step -> step.from.compareTo(value) <= 0)
+        .reduce((lower, higher) -> higher)
+        .orElseThrow()
+        .colour;
   }
 
   /** Each class takes its share of the values that are left, so a frequent value starves none. */
@@ -64,7 +74,11 @@ public record Scale(List<Step> steps) {
   }
 
   private static String text(BigDecimal value) {
-    return value.setScale(Math.min(value.scale(), 6 + Math.max(0, value.scale() - value.precision())), RoundingMode.HALF_UP)
-        .stripTrailingZeros().toPlainString();
+    return value
+        .setScale(
+            Math.min(value.scale(), 6 + Math.max(0, value.scale() - value.precision())),
+            RoundingMode.HALF_UP)
+        .stripTrailingZeros()
+        .toPlainString();
   }
 }

@@ -22,7 +22,9 @@ public enum Asset {
   }
 
   public String contentType() {
-    return resource.endsWith(".svg") ? "image/svg+xml" : (resource.endsWith(".js") ? "text/javascript" : "text/css") + "; charset=utf-8";
+    return resource.endsWith(".svg")
+        ? "image/svg+xml"
+        : (resource.endsWith(".js") ? "text/javascript" : "text/css") + "; charset=utf-8";
   }
 
   public String text() {

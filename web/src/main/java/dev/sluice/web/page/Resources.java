@@ -1,10 +1,11 @@
 package dev.sluice.web.page;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
 
 /** Reads files that are part of the program. */
 public final class Resources {

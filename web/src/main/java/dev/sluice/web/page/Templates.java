@@ -1,10 +1,10 @@
 package dev.sluice.web.page;
 
-import java.util.Map;
-
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
+import java.util.Map;
+
 /** Renders the templates of {@code src/main/jte}, which escape all that they are given. */
 public final class Templates {
   private static final TemplateEngine ENGINE = TemplateEngine.createPrecompiled(ContentType.Html);

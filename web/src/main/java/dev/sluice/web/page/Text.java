@@ -1,14 +1,14 @@
 package dev.sluice.web.page;
 
-import java.math.BigDecimal;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Locale;
 import dev.sluice.web.table.Relation;
-
+import java.math.BigDecimal;
 import java.math.MathContext;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+
 /** How pages spell numbers and times. */
 public final class Text {
   private static final MathContext DIGITS = new MathContext(4);
@@ -29,11 +29,16 @@ public final class Text {
 
   /** Keeps all whole digits, and of a fraction a few. */
   public static String decimal(double number) {
-    if (!Double.isFinite(number) || Math.abs(number) >= 1e15 || (number != 0 && Math.abs(number) < 1e-6)) {
+    if (!Double.isFinite(number)
+        || Math.abs(number) >= 1e15
+        || (number != 0 && Math.abs(number) < 1e-6)) {
       return String.format(Locale.ROOT, "%.3g", number);
     }
     return new DecimalFormat("#,##0.#########", DecimalFormatSymbols.getInstance(Locale.ROOT))
-        .format(Math.abs(number) >= 1000 ? BigDecimal.valueOf(Math.round(number)) : BigDecimal.valueOf(number).round(DIGITS));
+        .format(
+            Math.abs(number) >= 1000
+                ? BigDecimal.valueOf(Math.round(number))
+                : BigDecimal.valueOf(number).round(DIGITS));
   }
 
   public static String ago(Instant then) {
@@ -49,10 +54,14 @@ public final class Text {
 
   /** Shortens a time as Postgres prints it in the project's zone: to the second, or to its day. */
   public static String moment(String time) {
-    return time.equals("-infinity") ? "always" : time.replaceFirst("(:\\d\\d)(\\.\\d+)?[+-][\\d:]+$", "$1").replace(" 00:00:00", "");
+    return time.equals("-infinity")
+        ? "always"
+        : time.replaceFirst("(:\\d\\d)(\\.\\d+)?[+-][\\d:]+$", "$1").replace(" 00:00:00", "");
   }
 
   public static String cut(String text, int chars) {
-    return text.codePointCount(0, text.length()) <= chars ? text : text.substring(0, text.offsetByCodePoints(0, chars - 1)) + "…";
+    return text.codePointCount(0, text.length()) <= chars
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, chars - 1)) + "…";
   }
 }
