@@ -1,4 +1,5 @@
 package dev.sluice.web.api;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 import dev.sluice.ingest.format.Formats;
 import dev.sluice.ingest.format.TooLargeException;
@@ -28,7 +29,7 @@ public final class Body extends InputStream {
       plain =
           switch (encoding.toLowerCase(Locale.ROOT)) {
             case "identity" -> request.bodyInputStream();
-            case "gzip", "x-gzip" -> Formats.decompress(request.bodyInputStream());
+            case "gzip", "x-gzip" -> GzipCompressorInputStream.builder().setInputStream(request.bodyInputStream()).setDecompressConcatenated(true).get();
             default ->
                 throw new UnsupportedMediaTypeResponse(
                     "Cannot read that Content-Encoding: use gzip, or none");
@@ -65,6 +66,6 @@ public final class Body extends InputStream {
   }
 
   private static BadRequestResponse unreadable(IOException cause) {
-    return new BadRequestResponse("Cannot read the body: " + cause.getMessage());
+    return new BadRequestResponse("Cannot read the body: " + Objects.requireNonNullElse(cause.getMessage(), "it is cut off"));
   }
 }
