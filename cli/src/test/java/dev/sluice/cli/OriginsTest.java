@@ -197,7 +197,7 @@ class OriginsTest {
             + "_meta.deliveries WHERE dataset = 'watched' ORDER BY id";
     try (Workshop workshop = new Workshop(project.project(), terminal, new SimpleMeterRegistry())) {
       workshop.declare();
-      workshop.watch(() -> {});
+      workshop.watch(() -> {}, (label, size, stored) -> stored).join();
       try (OutputStream writer = Files.newOutputStream(project.directory.resolve("in/2.csv"))) {
         writer.write("id,name\n1,b\n".getBytes(UTF_8));
         project.write("in/3.csv", "id,name\n1,c\n");

@@ -7,7 +7,6 @@ import dev.sluice.cli.output.CsvTable;
 import dev.sluice.cli.output.TextTable;
 import dev.sluice.cli.wiring.Stack;
 import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.row.Reject;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,9 +30,7 @@ final class RejectsCommand extends ProjectCommand {
       String dataset = whole.dataset(name).name();
       AdHocQuery.Results table =
           csv ? new CsvTable(sluice.terminal) : new TextTable(sluice.terminal, CELL_CHARS);
-      table.columns(
-          Rejects.Entry.HEADER,
-          List.of(false, true, false, false, false, false));
+      table.columns(Rejects.Entry.HEADER, List.of(false, true, false, false, false, false));
       sluice.reading(
           stack,
           session -> {

@@ -1,32 +1,34 @@
 package dev.sluice.cli.wiring;
 
-import dev.sluice.web.Backend;
 import dev.sluice.cli.output.ProgressDisplay;
-
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.sluice.web.Listen;
-import dev.sluice.schemas.project.Project;
-import java.util.Set;
 import dev.sluice.cli.output.Terminal;
-import java.util.concurrent.TimeUnit;
-import dev.sluice.web.Tokens;
 import dev.sluice.schemas.error.UnreachableException;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.web.Backend;
+import dev.sluice.web.Listen;
+import dev.sluice.web.Tokens;
 import dev.sluice.web.WebServer;
-
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
 /** What {@code serve} runs: the parts of its roles, started in order and stopped in reverse. */
 public final class Service {
-  /** A file without a period is dated by its arrival, and would override events that overtook it. */
+  /**
+   * A file without a period is dated by its arrival, and would override events that overtook it.
+   */
   private static final Duration HEAD_START_OF_FILES = Duration.ofSeconds(30);
 
   private final Project project;
   private final Terminal terminal;
   private final Set<Role> roles;
-  private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
   private volatile BooleanSupplier ready = () -> false;
 
@@ -48,10 +50,15 @@ public final class Service {
   /** Serves until {@link #stop} is called. */
   public void run(Listen listen, Tokens tokens) {
     boolean ingests = roles.contains(Role.INGEST);
-    WebServer web = new WebServer(new WebServer.Setup(project.name(), listen, tokens, ingests, registry, () -> ready.getAsBoolean()));
-    try (web; Workshop workshop = new Workshop(project, terminal, registry)) {
+    WebServer web =
+        new WebServer(
+            new WebServer.Setup(
+                project.name(), listen, tokens, ingests, registry, () -> ready.getAsBoolean()));
+    try (web;
+        Workshop workshop = new Workshop(project, terminal, registry)) {
       workshop.declare();
-      BooleanSupplier building = roles.contains(Role.MARTS) ? workshop.builder()::isReady : () -> true;
+      BooleanSupplier building =
+          roles.contains(Role.MARTS) ? workshop.builder()::isReady : () -> true;
       // Requests that are under way need the rest, so the server stops first.
       try (web) {
         if (ingests) {
@@ -72,16 +79,20 @@ public final class Service {
 
   private void ingest(Workshop workshop, WebServer web) {
     Backend backend = workshop.backend();
-web.open(backend);
+    web.open(backend);
     // Whatever waits for a builder is in Kafka or at its source, and is found by the next start.
-    Runnable whileWaiting = () -> {
-      if (stop.isDone()) {
-        throw new UnreachableException("Sluice is stopping");
-      }
-    };
-    CompletableFuture<Boolean> loaded = workshop.watch(whileWaiting, backend.readings().beside(new ProgressDisplay(terminal)));
+    Runnable whileWaiting =
+        () -> {
+          if (stop.isDone()) {
+            throw new UnreachableException("Sluice is stopping");
+          }
+        };
+    CompletableFuture<Boolean> loaded =
+        workshop.watch(whileWaiting, backend.readings().beside(new ProgressDisplay(terminal)));
     if (roles.contains(Role.MARTS)) {
-      CompletableFuture.anyOf(stop, loaded).completeOnTimeout(true, HEAD_START_OF_FILES.toSeconds(), TimeUnit.SECONDS).join();
+      CompletableFuture.anyOf(stop, loaded)
+          .completeOnTimeout(true, HEAD_START_OF_FILES.toSeconds(), TimeUnit.SECONDS)
+          .join();
     }
     workshop.feeds(whileWaiting).follow();
   }

@@ -1,12 +1,5 @@
 package dev.sluice.cli.wiring;
 
-import dev.sluice.ingest.delivery.ReadingProgress;
-
-import java.util.concurrent.CompletableFuture;
-
-import dev.sluice.web.Backend;
-import dev.sluice.ingest.upload.UploadFeed;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
@@ -26,6 +19,7 @@ import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.ingest.delivery.Corrections;
 import dev.sluice.ingest.delivery.Loader;
+import dev.sluice.ingest.delivery.ReadingProgress;
 import dev.sluice.ingest.delivery.Watcher;
 import dev.sluice.ingest.event.Events;
 import dev.sluice.ingest.event.TopicReader;
@@ -33,12 +27,15 @@ import dev.sluice.ingest.publish.Courier;
 import dev.sluice.ingest.source.Declarer;
 import dev.sluice.ingest.stream.Feed;
 import dev.sluice.ingest.stream.Feeds;
+import dev.sluice.ingest.upload.UploadFeed;
 import dev.sluice.schemas.project.Project;
+import dev.sluice.web.Backend;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a command needs to change data. Parts start when they are first asked for. */
@@ -158,7 +155,7 @@ public final class Workshop implements AutoCloseable {
   /** Returns the project's event topics and sources, given what to check while they wait. */
   public Feeds feeds(Runnable whileWaiting) {
     List<Feed> all = new ArrayList<>(topicReaders());
-all.add(new UploadFeed(project, cluster()));
+    all.add(new UploadFeed(project, cluster()));
     Database place = requireNonNull(database);
     Cluster kafka = cluster();
     Feeds feeds =
@@ -168,14 +165,14 @@ all.add(new UploadFeed(project, cluster()));
   }
 
   /** Returns what the API and the console work with. */
-Backend backend() {
-session();
-Backend backend = new Backend(project, requireNonNull(database), cluster());
-closers.push(backend::close);
-return backend;
-}
+  Backend backend() {
+    session();
+    Backend backend = new Backend(project, requireNonNull(database), cluster());
+    closers.push(backend::close);
+    return backend;
+  }
 
-public List<TopicReader> topicReaders() {
+  public List<TopicReader> topicReaders() {
     return Events.readers(project, session(), cluster());
   }
 
@@ -184,7 +181,7 @@ public List<TopicReader> topicReaders() {
   }
 
   /** Loads what is pending, and goes on loading what arrives until the workshop is closed. */
-  CompletableFuture<Boolean> watch(Runnable whileWaiting, ReadingProgress progress) {
+  public CompletableFuture<Boolean> watch(Runnable whileWaiting, ReadingProgress progress) {
     session();
     Database connected = requireNonNull(database);
     Cluster kafka = cluster();
@@ -193,7 +190,8 @@ public List<TopicReader> topicReaders() {
             project,
             connected,
             own -> new Courier(connected, own, kafka, terminal::note, whileWaiting),
-            progress, (own, outcomes) -> {
+            progress,
+            (own, outcomes) -> {
               Summary summary = new Summary(terminal, own, "loaded");
               outcomes.forEach(summary::add);
               summary.print();

@@ -1,34 +1,28 @@
 package dev.sluice.cli.http;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import dev.sluice.embedded.EmbeddedKafka;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.sluice.cli.TestProject;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
+
+import dev.sluice.cli.TestProject;
 import dev.sluice.cli.http.TestService.Answer;
 import dev.sluice.cli.wiring.Service.Role;
+import dev.sluice.embedded.EmbeddedKafka;
+import java.io.IOException;
 import java.net.Socket;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+
 /** The roles apart, and what a 202 promises while the other one is away. */
 @Timeout(value = 3, unit = TimeUnit.MINUTES)
 class RolesTest {
@@ -39,7 +33,10 @@ class RolesTest {
 
   @BeforeEach
   void define(@TempDir Path directory) {
-    project = new TestProject(directory, "datasets: {facts: {mode: append, columns: {n: integer}, deliveries: ['in/*.csv']}}");
+    project =
+        new TestProject(
+            directory,
+            "datasets: {facts: {mode: append, columns: {n: integer}, deliveries: ['in/*.csv']}}");
   }
 
   @AfterEach
@@ -53,8 +50,20 @@ class RolesTest {
     TestService ingest = new TestService(project, Role.INGEST);
     ingest.get("/health/ready").expect(200);
     ingest.post(EVENTS, "{\"n\": 2}").expect(202);
-    Socket waiting = ingest.write("POST " + DELIVERIES + "?wait=true HTTP/1.1\r\nHost: localhost\r\nContent-Length: 4\r\n\r\nn\n3\n");
-    await().until(() -> !project.rows("SELECT id FROM " + project.name + "_meta.uploads WHERE after_batch IS NOT NULL").isEmpty());
+    Socket waiting =
+        ingest.write(
+            "POST "
+                + DELIVERIES
+                + "?wait=true HTTP/1.1\r\nHost: localhost\r\nContent-Length: 4\r\n\r\nn\n3\n");
+    await()
+        .until(
+            () ->
+                !project
+                    .rows(
+                        "SELECT id FROM "
+                            + project.name
+                            + "_meta.uploads WHERE after_batch IS NOT NULL")
+                    .isEmpty());
     ingest.close();
 
     assertThat(TestService.status(waiting)).isEqualTo(202);
@@ -72,16 +81,24 @@ class RolesTest {
     try (TestService marts = new TestService(project, Role.MARTS)) {
       marts.get("/").expect(404);
       try (TestService ingest = new TestService(project, Role.INGEST)) {
-        upload = ingest.post(DELIVERIES + "?name=a.csv&wait=true", "n\n1\n").expect(200).header("Location");
+        upload =
+            ingest
+                .post(DELIVERIES + "?name=a.csv&wait=true", "n\n1\n")
+                .expect(200)
+                .header("Location");
       }
       // As if the process had died between the commit of the rows and that of the result.
-      project.sluice("sql", "UPDATE " + project.name + "_meta.uploads SET state = 'queued', result = NULL").expect(0);
+      project
+          .sluice(
+              "sql", "UPDATE " + project.name + "_meta.uploads SET state = 'queued', result = NULL")
+          .expect(0);
       project.sluice("undo", "facts", "a.csv").expect(0);
 
       try (TestService ingest = new TestService(project, Role.INGEST)) {
         Answer result = ingest.get(upload + "?wait=true");
 
-        assertThat(List.of(result.at("/status"), result.at("/counts/inserted"))).containsExactly("loaded", "1");
+        assertThat(List.of(result.at("/status"), result.at("/counts/inserted")))
+            .containsExactly("loaded", "1");
         assertThat(project.rows("TABLE facts")).isEmpty();
       }
     }
@@ -98,7 +115,9 @@ class RolesTest {
       assertThat(parked.at("/status")).isEqualTo("parked");
       project.sluice("undo", "facts", "a.csv").expect(0);
 
-      await().atMost(Duration.ofMinutes(1)).until(() -> service.get(behind.header("Location")).at("/status").equals("loaded"));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> service.get(behind.header("Location")).at("/status").equals("loaded"));
       assertThat(service.get(parked.header("Location")).at("/status")).isEqualTo("refused");
       assertThat(project.rows("SELECT n FROM facts")).containsExactly("2");
     }
@@ -111,9 +130,11 @@ class RolesTest {
     project.environment.put("SLUICE_KAFKA", kafka.bootstrapServers());
     try (TestService ingest = new TestService(project, Role.INGEST)) {
       kafka.close();
-      CompletableFuture<Answer> events = CompletableFuture.supplyAsync(() -> ingest.post(EVENTS, "{\"n\": 1}"));
+      CompletableFuture<Answer> events =
+          CompletableFuture.supplyAsync(() -> ingest.post(EVENTS, "{\"n\": 1}"));
 
-      assertThat(ingest.post(DELIVERIES, "n\n1\n").expect(503).header("Retry-After")).isEqualTo("5");
+      assertThat(ingest.post(DELIVERIES, "n\n1\n").expect(503).header("Retry-After"))
+          .isEqualTo("5");
       assertThat(events.join().expect(503).header("Retry-After")).isEqualTo("5");
       assertThat(ingest.get("/").expect(200).body()).contains("facts");
     }
@@ -121,10 +142,18 @@ class RolesTest {
 
   @Test
   void withATokenOnlyTheProbesAreOpenAndTheSecondTokenOnlyReads() {
-    project.environment.putAll(Map.of("SLUICE_TOKEN", "full-secret\n", "SLUICE_READ_TOKEN", "read-secret"));
+    project.environment.putAll(
+        Map.of("SLUICE_TOKEN", "full-secret\n", "SLUICE_READ_TOKEN", "read-secret"));
     try (TestService ingest = new TestService(project, Role.INGEST)) {
-      Stream.of("/health/live", "/health/ready", "/metrics", "/assets/console.css").forEach(path -> ingest.get(path).expect(200));
-      Stream.of("/v1/status", "/", "/datasets/facts/rows", "/datasets/facts/rejects.csv", "/assets/../datasets/facts").forEach(path -> ingest.get(path).expect(401));
+      Stream.of("/health/live", "/health/ready", "/metrics", "/assets/console.css")
+          .forEach(path -> ingest.get(path).expect(200));
+      Stream.of(
+              "/v1/status",
+              "/",
+              "/datasets/facts/rows",
+              "/datasets/facts/rejects.csv",
+              "/assets/../datasets/facts")
+          .forEach(path -> ingest.get(path).expect(401));
       ingest.post(EVENTS, "{}", "Authorization", "Bearer full").expect(401);
       ingest.post(EVENTS, "{}", "Authorization", "Bearer read-secret").expect(403);
       ingest.get("/v1/status", "Authorization", "Bearer read-secret").expect(200);
@@ -132,12 +161,16 @@ class RolesTest {
 
       String[] form = {"Content-Type", "application/x-www-form-urlencoded"};
       ingest.post("/sign-in", "token=wrong", form).expect(401);
-      Answer signedIn = ingest.post("/sign-in", "token=read-secret&next=//other.example", form).expect(303);
+      Answer signedIn =
+          ingest.post("/sign-in", "token=read-secret&next=//other.example", form).expect(303);
       String cookie = signedIn.header("Set-Cookie").replaceFirst(";.*", "");
 
       assertThat(signedIn.header("Location")).isEqualTo("/");
-      assertThat(signedIn.header("Set-Cookie")).contains("HttpOnly", "SameSite").doesNotContain("secret");
-      assertThat(ingest.get("/datasets/facts", "Cookie", cookie).expect(200).body()).doesNotContain("Upload");
+      assertThat(signedIn.header("Set-Cookie"))
+          .contains("HttpOnly", "SameSite")
+          .doesNotContain("secret");
+      assertThat(ingest.get("/datasets/facts", "Cookie", cookie).expect(200).body())
+          .doesNotContain("Upload");
       ingest.post("/datasets/facts/replay", "", "Cookie", cookie).expect(403);
       ingest.get("/", "Cookie", cookie.replaceFirst("=", "=9")).expect(401);
     }

@@ -1,32 +1,34 @@
 package dev.sluice.cli.http;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.io.IOException;
-import dev.sluice.schemas.codec.Json;
-import dev.sluice.web.Listen;
-import java.io.PrintWriter;
-import dev.sluice.cli.wiring.Service;
-import java.util.Set;
-import dev.sluice.cli.output.Terminal;
-import dev.sluice.cli.TestProject;
-import dev.sluice.web.Tokens;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.cli.TestProject;
+import dev.sluice.cli.output.Terminal;
+import dev.sluice.cli.wiring.Service;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.web.Listen;
+import dev.sluice.web.Tokens;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.net.Socket;
+
 /** A project's service in this process, and a client that holds it to its OpenAPI document. */
 public final class TestService implements AutoCloseable {
-  private static final HttpClient CLIENT = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final HttpClient CLIENT =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   public final URI address;
   private final Service service;
@@ -54,10 +56,22 @@ public final class TestService implements AutoCloseable {
 
   public TestService(TestProject project, Service.Role... roles) {
     StringWriter log = new StringWriter();
-    service = new Service(project.project(), new Terminal(new PrintWriter(log), new PrintWriter(log), false), Set.of(roles.length == 0 ? Service.Role.values() : roles));
-    running = CompletableFuture.runAsync(() -> service.run(new Listen("127.0.0.1", 0), Tokens.from(project.environment)), task -> new Thread(task).start());
-    Matcher serving = await().atMost(Duration.ofSeconds(90)).failFast(() -> running.getNow(null) != null)
-        .until(() -> Pattern.compile("Serving on (\\S+)\n").matcher(log.toString()), Matcher::find);
+    service =
+        new Service(
+            project.project(),
+            new Terminal(new PrintWriter(log), new PrintWriter(log), false),
+            Set.of(roles.length == 0 ? Service.Role.values() : roles));
+    running =
+        CompletableFuture.runAsync(
+            () -> service.run(new Listen("127.0.0.1", 0), Tokens.from(project.environment)),
+            task -> new Thread(task).start());
+    Matcher serving =
+        await()
+            .atMost(Duration.ofSeconds(90))
+            .failFast(() -> running.getNow(null) != null)
+            .until(
+                () -> Pattern.compile("Serving on (\\S+)\n").matcher(log.toString()),
+                Matcher::find);
     address = URI.create(serving.group(1));
   }
 
@@ -84,7 +98,8 @@ public final class TestService implements AutoCloseable {
   /** Returns the status of the answer, and closes the connection. */
   static int status(Socket socket) throws IOException {
     try (socket) {
-      return Integer.parseInt(new String(socket.getInputStream().readNBytes(12), UTF_8).substring(9));
+      return Integer.parseInt(
+          new String(socket.getInputStream().readNBytes(12), UTF_8).substring(9));
     }
   }
 
@@ -100,7 +115,8 @@ public final class TestService implements AutoCloseable {
   }
 
   private static Answer send(HttpRequest.Builder request) {
-    HttpResponse<String> response = CLIENT.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+    HttpResponse<String> response =
+        CLIENT.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
     if (response.uri().getPath().startsWith("/v1/")) {
       OpenApi.check(response);
     }

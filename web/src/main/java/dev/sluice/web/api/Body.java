@@ -1,7 +1,5 @@
 package dev.sluice.web.api;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-import dev.sluice.ingest.format.Formats;
 import dev.sluice.ingest.format.TooLargeException;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
@@ -10,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import java.util.Objects;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** A request's body, unpacked. Reading fails with the answer that the sender is owed. */
 public final class Body extends InputStream {
@@ -29,7 +28,11 @@ public final class Body extends InputStream {
       plain =
           switch (encoding.toLowerCase(Locale.ROOT)) {
             case "identity" -> request.bodyInputStream();
-            case "gzip", "x-gzip" -> GzipCompressorInputStream.builder().setInputStream(request.bodyInputStream()).setDecompressConcatenated(true).get();
+            case "gzip", "x-gzip" ->
+                GzipCompressorInputStream.builder()
+                    .setInputStream(request.bodyInputStream())
+                    .setDecompressConcatenated(true)
+                    .get();
             default ->
                 throw new UnsupportedMediaTypeResponse(
                     "Cannot read that Content-Encoding: use gzip, or none");
@@ -66,6 +69,7 @@ public final class Body extends InputStream {
   }
 
   private static BadRequestResponse unreadable(IOException cause) {
-    return new BadRequestResponse("Cannot read the body: " + Objects.requireNonNullElse(cause.getMessage(), "it is cut off"));
+    return new BadRequestResponse(
+        "Cannot read the body: " + Objects.requireNonNullElse(cause.getMessage(), "it is cut off"));
   }
 }
