@@ -44,6 +44,7 @@ import picocli.CommandLine.ScopeType;
       ServeCommand.class,
       MapCommand.class,
       TapPostgresCommand.class,
+      TargetPostgresCommand.class,
       TargetCsvCommand.class,
       StatsCommand.class
     })
