@@ -35,6 +35,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <fastexcel.version>0.20.2</fastexcel.version>
     <flyway.version>13.13.0</flyway.version>
+    <jte.version>3.2.5</jte.version>
     <jts.version>1.20.0</jts.version>
     <kafka.version>4.4.0</kafka.version>
     <proj4j.version>1.4.1</proj4j.version>
@@ -123,14 +124,29 @@
         <version>1.8</version>
       </dependency>
       <dependency>
+        <groupId>com.networknt</groupId>
+        <artifactId>json-schema-validator</artifactId>
+        <version>1.5.9</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
       </dependency>
       <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
+      </dependency>
+      <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-runtime</artifactId>
+        <version>${jte.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -216,6 +232,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-simple</artifactId>
         <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.webjars.npm</groupId>
+        <artifactId>leaflet</artifactId>
+        <version>1.9.4</version>
       </dependency>
       <dependency>
         <groupId>org.tukaani</groupId>
@@ -330,7 +351,7 @@
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <!-- Rows travel as byte arrays inside records, and their codecs write enums by position. -->
-        <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone>
+        <errorprone>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone>
       </properties>
       <dependencies>
         <!-- The Postgres driver's classes carry these annotations, and javac warns without them. -->

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.UnreachableException;
 import java.net.URLDecoder;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -14,7 +15,9 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.sql.DataSource;
 import org.postgresql.Driver;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** A project's place in Postgres. */
 public final class Database {
@@ -80,6 +83,17 @@ public final class Database {
         Names.quote(names.project()),
         postgresZone(timeZone));
     return session;
+  }
+
+  /** Returns the way to the same sessions, for libraries. */
+  @SuppressWarnings("serial")
+  public DataSource dataSource() {
+    return new PGSimpleDataSource() {
+      @Override
+      public Connection getConnection() {
+        return connect().call(connection -> connection);
+      }
+    };
   }
 
   /** Spells a zone for Postgres, which counts a bare offset westwards, as POSIX does. */

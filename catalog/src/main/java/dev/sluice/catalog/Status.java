@@ -126,17 +126,11 @@ public record Status(
                         mart -> !project.sources().isEmpty() && !builtNames.contains(mart.name()))
                     .map(Status::waiting))
             .toList();
-    Optional<Lag> lag =
-        cluster.flatMap(
-            kafka ->
-                Epochs.current(session)
-                    .flatMap(
-                        epoch -> lag(new Topics(kafka), epoch, new Positions(session, epoch))));
     return new Status(
         project.name(),
         addresses.postgres,
         addresses.kafka,
-        lag,
+        cluster.flatMap(kafka -> lag(session, kafka)),
         List.copyOf(datasets.values()),
         streams(project, session, cluster),
         marts);
@@ -173,6 +167,12 @@ public record Status(
               }
             });
     return List.copyOf(streams.values());
+  }
+
+  /** Returns nothing while Kafka and Postgres disagree. */
+  public static Optional<Lag> lag(Session session, Cluster cluster) {
+    return Epochs.current(session)
+        .flatMap(epoch -> lag(new Topics(cluster), epoch, new Positions(session, epoch)));
   }
 
   private static Optional<Lag> lag(Topics topics, Epoch epoch, Positions positions) {

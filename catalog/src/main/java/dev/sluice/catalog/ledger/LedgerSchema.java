@@ -4,10 +4,8 @@ import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.error.ConfigurationException;
-import java.sql.Connection;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.postgresql.ds.PGSimpleDataSource;
 
 /** Makes the meta schema, and migrates one that an earlier release made. */
 public final class LedgerSchema {
@@ -46,7 +44,7 @@ public final class LedgerSchema {
         () -> {
           try {
             Flyway.configure()
-                .dataSource(dataSource(database))
+                .dataSource(database.dataSource())
                 .schemas(database.names().metaSchema())
                 .table(HISTORY_TABLE)
                 .locations("classpath:dev/sluice/catalog/ledger/migrations")
@@ -59,15 +57,5 @@ public final class LedgerSchema {
                 e);
           }
         });
-  }
-
-  @SuppressWarnings("serial")
-  private static PGSimpleDataSource dataSource(Database database) {
-    return new PGSimpleDataSource() {
-      @Override
-      public Connection getConnection() {
-        return database.connect().call(connection -> connection);
-      }
-    };
   }
 }

@@ -7,7 +7,6 @@ import dev.sluice.cli.output.CsvTable;
 import dev.sluice.cli.output.TextTable;
 import dev.sluice.cli.wiring.Stack;
 import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.row.Reject;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,28 +30,15 @@ final class RejectsCommand extends ProjectCommand {
       String dataset = whole.dataset(name).name();
       AdHocQuery.Results table =
           csv ? new CsvTable(sluice.terminal) : new TextTable(sluice.terminal, CELL_CHARS);
-      table.columns(
-          List.of("delivery", "line", "column_name", "code", "message", "raw"),
-          List.of(false, true, false, false, false, false));
+      table.columns(Rejects.Entry.HEADER, List.of(false, true, false, false, false, false));
       sluice.reading(
           stack,
           session -> {
-            new Rejects(session).forEach(dataset, entry -> table.row(cells(entry)));
+            new Rejects(session).forEach(dataset, entry -> table.row(entry.cells()));
             return true;
           });
       table.end();
     }
     return Sluice.DONE;
-  }
-
-  private static List<String> cells(Rejects.Entry entry) {
-    Reject reject = entry.reject();
-    return List.of(
-        entry.delivery(),
-        Long.toString(reject.line()),
-        reject.column().orElse(""),
-        reject.code().label(),
-        reject.message(),
-        reject.raw());
   }
 }

@@ -46,6 +46,7 @@ import picocli.CommandLine.ScopeType;
       ServeCommand.class,
       StatsCommand.class,
       DidoCommand.class,
+      MapCommand.class,
       TapPostgresCommand.class,
       TargetPostgresCommand.class,
       TargetCsvCommand.class,

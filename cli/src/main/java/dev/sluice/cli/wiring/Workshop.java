@@ -19,6 +19,7 @@ import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.ingest.delivery.Corrections;
 import dev.sluice.ingest.delivery.Loader;
+import dev.sluice.ingest.delivery.ReadingProgress;
 import dev.sluice.ingest.delivery.Watcher;
 import dev.sluice.ingest.event.Events;
 import dev.sluice.ingest.event.TopicReader;
@@ -27,13 +28,16 @@ import dev.sluice.ingest.singer.source.TapFeed;
 import dev.sluice.ingest.source.Declarer;
 import dev.sluice.ingest.stream.Feed;
 import dev.sluice.ingest.stream.Feeds;
+import dev.sluice.ingest.upload.UploadFeed;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.schemas.project.ProjectFolder;
+import dev.sluice.web.Backend;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a command needs to change data. Parts start when they are first asked for. */
@@ -170,6 +174,7 @@ public final class Workshop implements AutoCloseable {
   /** Returns the project's event topics and sources, given what to check while they wait. */
   public Feeds feeds(Runnable whileWaiting) {
     List<Feed> all = new ArrayList<>(topicReaders());
+    all.add(new UploadFeed(project, cluster()));
     all.addAll(TapFeed.of(project, declarer(), terminal::note));
     Database place = requireNonNull(database);
     Cluster kafka = cluster();
@@ -177,6 +182,14 @@ public final class Workshop implements AutoCloseable {
         new Feeds(place, own -> new Courier(place, own, kafka, terminal::note, whileWaiting), all);
     closers.push(feeds::close);
     return feeds;
+  }
+
+  /** Returns what the API and the console work with. */
+  Backend backend() {
+    session();
+    Backend backend = new Backend(project, requireNonNull(database), cluster());
+    closers.push(backend::close);
+    return backend;
   }
 
   public List<TopicReader> topicReaders() {
@@ -192,7 +205,7 @@ public final class Workshop implements AutoCloseable {
   }
 
   /** Loads what is pending, and goes on loading what arrives until the workshop is closed. */
-  public void watch(Runnable whileWaiting) {
+  public CompletableFuture<Boolean> watch(Runnable whileWaiting, ReadingProgress progress) {
     session();
     Database connected = requireNonNull(database);
     Cluster kafka = cluster();
@@ -201,7 +214,7 @@ public final class Workshop implements AutoCloseable {
             project,
             connected,
             own -> new Courier(connected, own, kafka, terminal::note, whileWaiting),
-            new ProgressDisplay(terminal),
+            progress,
             (own, outcomes) -> {
               Summary summary = new Summary(terminal, own, "loaded");
               outcomes.forEach(summary::add);
@@ -209,7 +222,7 @@ public final class Workshop implements AutoCloseable {
               terminal.out().flush();
             });
     closers.push(watcher::close);
-    watcher.start();
+    return watcher.start();
   }
 
   public Corrections corrections() {

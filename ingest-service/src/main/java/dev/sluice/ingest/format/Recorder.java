@@ -1,6 +1,5 @@
 package dev.sluice.ingest.format;
 
-import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.row.RawRowWriter;
 import java.io.IOException;
 import java.io.Reader;
@@ -11,12 +10,12 @@ final class Recorder extends Reader {
   private static final long NOT_RECORDING = -1;
 
   private final Reader in;
-  private final Supplier<RefusedException> tooLarge;
+  private final Supplier<RuntimeException> tooLarge;
   private final StringBuilder kept = new StringBuilder();
   private long keptOffset;
   private long start = NOT_RECORDING;
 
-  Recorder(Reader in, Supplier<RefusedException> tooLarge) {
+  Recorder(Reader in, Supplier<RuntimeException> tooLarge) {
     this.in = in;
     this.tooLarge = tooLarge;
   }
