@@ -1,4 +1,5 @@
 package dev.sluice.catalog;
+import java.util.concurrent.ThreadLocalRandom;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -31,14 +32,17 @@ public final class Database {
 
   private final String url;
   private final Properties properties = new Properties();
-  private final Names names;
+  
+/** Tells {@link Pulse} which connections belong together, so no address may override it. */
+private final String applicationName = "sluice " + Long.toHexString(ThreadLocalRandom.current().nextLong());
+private final Names names;
   private final ZoneId timeZone;
 
   /** Takes a {@code postgresql://} or JDBC URL. Nothing is connected yet. */
   public Database(String address, String project, ZoneId timeZone) {
     this.names = new Names(project);
     this.timeZone = timeZone;
-    properties.setProperty("ApplicationName", "sluice");
+    
     properties.setProperty("tcpKeepAlive", "true");
     properties.setProperty("loginTimeout", "15");
     url = address.matches(SCHEME) ? toJdbc(address) : address;
@@ -74,11 +78,12 @@ public final class Database {
         """
         SELECT set_config('search_path', ? || ', ' || current_setting('search_path'), false),
                set_config('TimeZone', ?, false),
+               set_config('application_name', ?, false),
                set_config('jit', 'off', false),
                set_config('default_transaction_isolation', 'read committed', false)""",
         row -> true,
         Names.quote(names.project()),
-        postgresZone(timeZone));
+        postgresZone(timeZone), applicationName);
     return session;
   }
 

@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import dev.sluice.builder.Seat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -164,7 +166,7 @@ public final class TestProject implements AutoCloseable {
             new MartBuilder.Setup(
                 database(),
                 workshop.cluster(),
-                directory.resolve(".sluice/streams"),
+                Seat.shared(directory.resolve(".sluice/streams"), project().kafka().builder()),
                 silence,
                 registry));
     running.push(builder);

@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a project's pipeline running in this process whenever no other process does. It follows the
+ * Keeps a project's pipeline, or a share of it, running in this process whenever its seat is free. It follows the
  * ledger to a new epoch, and starts over after a failure.
  */
 public final class MartBuilder implements AutoCloseable {
@@ -32,7 +32,8 @@ public final class MartBuilder implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(MartBuilder.class);
   private static final Duration TICK = Duration.ofMillis(100);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
-  private static final int TICKS_PER_PURGE = 30;
+  private static final int TICKS_PER_ROLL = 10;
+private static final int TICKS_PER_PURGE = 30;
   private static final int FAILURES_IN_A_ROW = 4;
 
   private final Setup setup;
@@ -46,7 +47,7 @@ public final class MartBuilder implements AutoCloseable {
   public record Setup(
       Database database,
       Cluster cluster,
-      Path stateDirectory,
+      Seat seat,
       Duration silence,
       MeterRegistry registry) {}
 
@@ -89,12 +90,13 @@ public final class MartBuilder implements AutoCloseable {
   private void supervise() {
     while (closing.getCount() > 0) {
       try (Session session = setup.database().connect()) {
-        if (awaitTurn(session)) {
+        Optional<String> instance = awaitTurn(session);
+if (instance.isPresent()) {
           if (failures.get() > 0) {
             // The cause may be topics that no longer fit, and no command may come to notice.
             new Epochs(session, setup.cluster()).repair(LOG::warn);
           }
-          Epochs.current(session).ifPresent(epoch -> run(session, epoch));
+          Epochs.current(session).ifPresent(epoch -> run(session, epoch, instance.get()));
         }
       } catch (RuntimeException e) {
         failed(e);
@@ -102,31 +104,35 @@ public final class MartBuilder implements AutoCloseable {
     }
   }
 
-  private boolean awaitTurn(Session session) {
-    while (!Locks.tryTake(session, Locks.Purpose.BUILDER)) {
-      ready = true;
-      if (!pause(TICK)) {
-        return false;
-      }
-    }
-    ready = false;
-    return true;
-  }
+  private Optional<String> awaitTurn(Session session) {
+Optional<String> instance = setup.seat().take(session);
+while (instance.isEmpty() && pause(TICK)) {
+ready = true;
+instance = setup.seat().take(session);
+}
+ready = false;
+return instance;
+}
 
-  private void run(Session session, Epoch epoch) {
+private void run(Session session, Epoch epoch, String instance) {
 
     Optional<Throwable> failure;
-    try (Pipeline pipeline = new Pipeline(setup, session, epoch)) {
+    try (Pipeline pipeline = new Pipeline(setup, session, epoch, instance)) {
+pipeline.start();
       for (long tick = 1; pause(TICK) && pipeline.failure().isEmpty(); tick++) {
         if (!Epochs.current(session).equals(Optional.of(epoch))) {
           pipeline.abandon();
           return;
         }
-        ready = pipeline.isRunning();
+        pipeline.followTracks();
+if (pipeline.isRunning()) { ready = true; // And it stays so through rebalances.
+}
+if (tick % TICKS_PER_ROLL == 0) { pipeline.callRoll(); }
+
         if (tick % TICKS_PER_PURGE == 0) {
           pipeline.purge();
         }
-        if (tick % (10 * TICKS_PER_PURGE) == 1) {
+        if (tick % (10 * TICKS_PER_PURGE) == 1 && pipeline.leads()) {
           new Receipts(session).prune();
           new EventIds(session).prune();
         }

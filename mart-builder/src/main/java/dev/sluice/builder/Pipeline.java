@@ -1,48 +1,69 @@
 package dev.sluice.builder;
 
-import dev.sluice.builder.topology.LocalState;
-import dev.sluice.builder.topology.StreamsApplication;
-import dev.sluice.builder.write.TrackWriter;
-import dev.sluice.catalog.Session;
-import dev.sluice.catalog.kafka.Epoch;
-import dev.sluice.catalog.kafka.Topics;
-import dev.sluice.catalog.ledger.Positions;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.common.TopicPartition;
+import dev.sluice.catalog.kafka.Epoch;
+import java.util.HashMap;
+import dev.sluice.builder.topology.LocalState;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sluice.catalog.ledger.Positions;
+import dev.sluice.builder.topology.RocksBudget;
+import dev.sluice.builder.topology.Roll;
+import dev.sluice.catalog.Session;
+import dev.sluice.schemas.error.SluiceException;
+import dev.sluice.builder.topology.StreamsApplication;
+import org.apache.kafka.common.TopicPartition;
+import dev.sluice.catalog.kafka.Topics;
+import dev.sluice.builder.write.TrackWriter;
 
-/** The topology and the writers of one epoch, running. */
+/** One builder's share of an epoch's topology, and the writers of the tracks that it sequences. */
 final class Pipeline implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
+  private final MartBuilder.Setup setup;
   private final Epoch epoch;
   private final Session session;
   private final Topics topics;
+  private final Roll roll;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-  private final List<TrackWriter> writers = new ArrayList<>();
+  private final Map<Integer, TrackWriter> writers = new HashMap<>();
+  private final LocalState state;
   private final StreamsApplication streams;
   private Map<TopicPartition, Long> purged = Map.of();
 
-  Pipeline(MartBuilder.Setup setup, Session session, Epoch epoch) {
+  Pipeline(MartBuilder.Setup setup, Session session, Epoch epoch, String instance) {
+    this.setup = setup;
     this.epoch = epoch;
     this.session = session;
     topics = new Topics(setup.cluster());
-    LocalState.claim(setup.stateDirectory(), session, setup.cluster(), epoch);
-    streams =
-        new StreamsApplication(
-            setup.cluster(), epoch, setup.stateDirectory(), setup.silence(), this::fail);
+    roll = new Roll(session, setup.cluster(), epoch);
+    state = LocalState.claim(setup.seat().stateDirectory(), session, epoch);
     try {
-      for (int track = 0; track < epoch.tracks(); track++) {
-        writers.add(
-            new TrackWriter(
-                setup.database(), setup.cluster(), epoch, track, setup.registry(), this::fail));
-      }
+      streams =
+          new StreamsApplication(
+              setup.cluster(),
+              epoch,
+              new StreamsApplication.Member(
+                  instance,
+                  state,
+                  setup.seat().standbyReplicas(),
+                  setup.seat().shared()),
+              setup.silence(),
+              this::fail);
     } catch (RuntimeException e) {
-      close();
+      state.close();
       throw e;
     }
+  }
+
+  void start() {
+    roll.sign(streams.names());
+    streams.start();
+    followTracks();
+    callRoll();
   }
 
   Optional<Throwable> failure() {
@@ -53,8 +74,38 @@ final class Pipeline implements AutoCloseable {
     return streams.isRunning() && failure.get() == null;
   }
 
+  /** Tells whether this is the one builder that does the chores of all. */
+  boolean leads() {
+    return writes(0);
+  }
+
+  /** Starts and stops writers as Kafka moves the tracks between builders. */
+  void followTracks() {
+    for (int track = 0; track < epoch.tracks(); track++) {
+      TrackWriter writer = writers.get(track);
+if (writer != null && !(writes(track) && writer.isAlive())) { writers.remove(track); writer.close(); }
+if (writes(track) && failure.get() == null) { writers.computeIfAbsent(track, this::writer); }
+    }
+  }
+
+  /** Takes over from the builders that are gone. */
+  void callRoll() {
+    try {
+      roll.call();
+    } catch (SluiceException e) {
+      // One broker out of reach is enough for this, and no reason to stop.
+      LOG.debug("Could not look for builders that are gone", e);
+    }
+  }
+
   /** Deletes from Kafka the records that have been passed on for good. */
   void purge() {
+    boolean complete = streams.hasAllTasks();
+// While a builder works alone, its copy can miss nothing.
+if (complete || setup.seat().shared()) { state.note(complete); }
+    if (!leads()) {
+      return;
+    }
     Map<TopicPartition, Long> consumed = topics.consumed(epoch, new Positions(session, epoch));
     if (!consumed.equals(purged)) {
       topics.purge(consumed);
@@ -69,8 +120,28 @@ final class Pipeline implements AutoCloseable {
 
   @Override
   public void close() {
-    writers.forEach(TrackWriter::close);
-    streams.close();
+    try (state;
+        streams) {
+      writers.values().forEach(TrackWriter::close);
+    }
+  }
+
+  /** A builder that works alone need not wait to be told. */
+  private boolean writes(int track) {
+    return !setup.seat().shared() || streams.sequences(track);
+  }
+
+  private TrackWriter writer(int track) {
+    return new TrackWriter(
+        setup.database(),
+        setup.cluster(),
+        epoch,
+        track,
+        setup.registry(),
+        cause -> {
+          // Otherwise the track has moved on, and its next writer has ended this one.
+ if (writes(track)) { fail(cause); }
+        });
   }
 
   private void fail(Throwable cause) {

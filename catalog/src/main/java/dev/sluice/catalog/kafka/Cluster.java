@@ -135,7 +135,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   /** Waits for an answer of the cluster, unless that is a failure of an expected kind. */
-  <T> Optional<T> awaitUnless(Future<T> answer, Class<? extends KafkaException> expected) {
+  public <T> Optional<T> awaitUnless(Future<T> answer, Class<? extends KafkaException> expected) {
     try {
       return Optional.ofNullable(await(answer));
     } catch (SluiceException e) {

@@ -1,5 +1,7 @@
 package dev.sluice.catalog.kafka;
 
+import java.time.Duration;
+
 import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.catalog.kafka.Epoch.Topic;
@@ -22,7 +24,10 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Makes, inspects, trims and removes the topics of an epoch. */
 public final class Topics {
-  private static final int MAX_REPLICAS = 3;
+  /** How long the changelogs keep a deletion, at least. */
+public static final Duration KEEP_DELETIONS = Duration.ofDays(1);
+
+private static final int MAX_REPLICAS = 3;
 
   private final Cluster cluster;
   private final Admin admin;
@@ -166,6 +171,7 @@ public final class Topics {
     Map<String, String> settings = new HashMap<>(durable(replicas));
     if (topic.changelog()) {
       settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, "compact");
+settings.put(TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(KEEP_DELETIONS.toMillis()));
     }
     if (topic == Topic.STAGING) {
       // Staged rows are deleted by a few small records, which would never make a log dirty enough.

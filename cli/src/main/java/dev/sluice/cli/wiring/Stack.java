@@ -28,11 +28,9 @@ public final class Stack implements AutoCloseable {
     this.stateDirectory = stateDirectory;
   }
 
-  public Path stateDirectory() {
-    return stateDirectory;
-  }
+  Path streamsDirectory() { return project.kafka().builder().stateDirectory().orElse(stateDirectory.resolve("streams")); }
 
-  /** Tells whether Postgres can hold anything of the project, without starting it. */
+/** Tells whether Postgres can hold anything of the project, without starting it. */
   public boolean hasDatabase() {
     return project.postgres().isPresent() || EmbeddedPostgres.exists(stateDirectory);
   }

@@ -1,5 +1,11 @@
 package dev.sluice.cli.wiring;
 
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.sluice.catalog.Pulse;
+import dev.sluice.builder.Seat;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
@@ -61,7 +67,8 @@ public final class Workshop implements AutoCloseable {
       database = stack.database();
       session = database.connect();
       closers.push(session::close);
-      LedgerSchema.migrate(database, session);
+      closers.push(new Pulse(database, Pulse.PATIENCE)::close);
+LedgerSchema.migrate(database, session);
     }
     return session;
   }
@@ -115,7 +122,12 @@ public final class Workshop implements AutoCloseable {
   }
 
   /** Starts the mart builder, which stands by while another process runs one. */
-  public MartBuilder builder() {
+  public MartBuilder builder() { return builder(Seat.alone(stack.streamsDirectory())); }
+
+/** Starts the mart builder as one of several that share the work. Comes before any other use of it. */
+public MartBuilder sharedBuilder() { return builder(Seat.shared(stack.streamsDirectory(), project.kafka().builder())); }
+
+private MartBuilder builder(Seat seat) {
     if (builder == null) {
       session();
       builder =
@@ -123,7 +135,7 @@ public final class Workshop implements AutoCloseable {
               new MartBuilder.Setup(
                   requireNonNull(database),
                   cluster(),
-                  stack.stateDirectory().resolve("streams"),
+                  seat,
                   MartBuilder.SILENCE,
                   registry));
       closers.push(builder::close);

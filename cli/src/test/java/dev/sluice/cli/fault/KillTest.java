@@ -1,4 +1,5 @@
 package dev.sluice.cli.fault;
+import org.junit.jupiter.api.Tag;
 
 import dev.sluice.cli.correction.ModelledProject;
 import dev.sluice.cli.correction.Operation;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Twenty kills, times {@code sluice.kills.factor}. {@code sluice.seed} chooses other ones. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
+@Tag("extended")
 class KillTest {
   private static final long SEED = Long.getLong("sluice.seed", 1);
   private static final int FACTOR = Integer.getInteger("sluice.kills.factor", 1);

@@ -1,63 +1,118 @@
 package dev.sluice.builder.topology;
 
-import dev.sluice.catalog.Session;
-import dev.sluice.catalog.kafka.Cluster;
-import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.schemas.error.ConfigurationException;
-import java.io.IOException;
+import java.time.Duration;
+import dev.sluice.catalog.kafka.Epoch;
 import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
 import java.nio.file.Path;
-import java.util.List;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.kafka.Topics;
 import java.util.UUID;
-import org.apache.kafka.clients.admin.ListTransactionsOptions;
-import org.apache.kafka.clients.admin.TransactionListing;
-import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.utils.Utils;
 
-/** The directory in which a builder keeps its copy of the stores. */
-public final class LocalState {
-  private LocalState() {}
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+/**
+ * The directory in which a builder keeps its copy of the stores. A copy can catch up from the
+ * changelogs only until compaction drops the deletions that it has missed, so it is used again only
+ * if it is recent, or has missed nothing.
+ */
+public final class LocalState implements AutoCloseable {
+  /** Half of the time for which the changelogs keep a deletion. */
+  private static final Duration RECENT = Topics.KEEP_DELETIONS.dividedBy(2);
 
-  /**
-   * Empties the directory unless the last builder to run was the one that used it. An older copy
-   * could not catch up, once compaction has dropped the deletions that it missed.
-   */
-  public static void claim(Path directory, Session session, Cluster cluster, Epoch epoch) {
-    String table = session.names().meta("epoch");
-    Path tokenFile = directory.resolve("token");
+  private final Session session;
+  private final Path directory;
+  private final FileChannel lock;
+  private final Path tokenFile;
+  private final String token;
+
+  private LocalState(Session session, Path directory, FileChannel lock, Epoch epoch)
+      throws IOException {
+    this.session = session;
+    this.directory = directory;
+    this.lock = lock;
+    tokenFile = directory.resolve(epoch.id() + ".token");
+    String found = Files.exists(tokenFile) ? Files.readString(tokenFile) : "";
+    boolean complete = session.holds("SELECT builder = ? FROM " + table(), found);
+    if (found.isEmpty()
+        || !(complete
+            || Files.getLastModifiedTime(tokenFile).toInstant().plus(RECENT).isAfter(Instant.now()))) {
+      Utils.delete(directory.toFile());
+    }
+    // A new token each time, so that a backup of the directory does not pass for complete.
+    token = UUID.randomUUID().toString();
+    Files.createDirectories(directory);
+    Files.writeString(tokenFile, token);
+    note(complete);
+  }
+
+  /** Takes the first copy under a root that no other process has, even a paused one. */
+  public static LocalState claim(Path root, Session session, Epoch epoch) {
     try {
-      String token = Files.exists(tokenFile) ? Files.readString(tokenFile) : "";
-      if (!session.holds("SELECT builder = ? FROM " + table, token)) {
-        Utils.delete(directory.toFile());
-        abortOpenTransactions(cluster, epoch);
+      Files.createDirectories(root);
+      for (int copy = 1; ; copy++) {
+        FileChannel lock =
+            FileChannel.open(
+                root.resolve(copy + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        LocalState state = null;
+        try {
+          if (tryLock(lock)) {
+            state = new LocalState(session, root.resolve(Integer.toString(copy)), lock, epoch);
+            return state;
+          }
+        } finally {
+          if (state == null) {
+            lock.close();
+          }
+        }
       }
-      String next = UUID.randomUUID().toString();
-      session.update("UPDATE " + table + " SET builder = ?", next);
-      Files.createDirectories(directory);
-      Files.writeString(tokenFile, next);
     } catch (IOException e) {
-      throw new ConfigurationException("Cannot keep stream state in " + directory + ": " + e, e);
+      throw unusable(root, e);
     }
   }
 
-  /**
-   * What a killed builder with another directory left open would hold readers up until it times
-   * out.
-   */
-  private static void abortOpenTransactions(Cluster cluster, Epoch epoch) {
-    List<String> open =
-        cluster
-            .await(
-                cluster
-                    .admin()
-                    .listTransactions(
-                        new ListTransactionsOptions()
-                            .filterStates(List.of(TransactionState.ONGOING)))
-                    .all())
-            .stream()
-            .map(TransactionListing::transactionalId)
-            .filter(id -> id.startsWith(epoch.application() + "-"))
-            .toList();
-    cluster.await(cluster.admin().fenceProducers(open).all());
+  Path directory() {
+    return directory;
+  }
+
+  /** Notes that the copy is in use now, and whether it is all of the state there is. */
+  public void note(boolean complete) {
+    String builder = complete ? token : null;
+    session.update(
+        "UPDATE " + table() + " SET builder = ? WHERE builder IS DISTINCT FROM ?", builder, builder);
+    try {
+      Files.setLastModifiedTime(tokenFile, FileTime.from(Instant.now()));
+    } catch (IOException e) {
+      throw unusable(directory, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    Utils.closeQuietly(lock, "the lock of the stream state");
+  }
+
+  private String table() {
+    return session.names().meta("epoch");
+  }
+
+  private static boolean tryLock(FileChannel lock) throws IOException {
+    try {
+      return lock.tryLock() != null;
+    } catch (OverlappingFileLockException heldInThisProcess) {
+      return false;
+    }
+  }
+
+  private static ConfigurationException unusable(Path directory, IOException cause) {
+    return new ConfigurationException(
+        "Cannot keep stream state in %s: %s. SLUICE_STATE_DIR names another folder"
+            .formatted(directory, cause),
+        cause);
   }
 }

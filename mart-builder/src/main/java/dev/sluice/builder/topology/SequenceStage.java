@@ -1,5 +1,7 @@
 package dev.sluice.builder.topology;
 
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.sequence.Sequencer;
@@ -14,19 +16,20 @@ final class SequenceStage extends Stage {
   private static final int TICKS_OF_SILENCE = 10;
 
   private final Epoch epoch;
-  private final Duration silence;
+  private final Duration silence; private final Set<Integer> tracks;
   private @Nullable Sequencer sequencer;
   private long sweptAt;
   private int idleTicks;
 
-  SequenceStage(Epoch epoch, Duration silence) {
+  /** Keeps its track among the {@code tracks} for as long as it runs. */
+SequenceStage(Epoch epoch, Duration silence, Set<Integer> tracks) { this.tracks = tracks;
     this.epoch = epoch;
     this.silence = silence;
   }
 
   @Override
   public void init(ProcessorContext<Integer, byte[]> context) {
-    super.init(context);
+    super.init(context); tracks.add(context.taskId().partition());
     sequencer =
         new Sequencer(
             context.taskId().partition(), epoch.keyPartitions(), store(notebook()), outbox());
@@ -41,7 +44,9 @@ final class SequenceStage extends Stage {
         });
   }
 
-  @Override
+  @Override public void close() { tracks.remove(context().taskId().partition()); }
+
+@Override
   Epoch.Topic notebook() {
     return Epoch.Topic.SEQUENCER;
   }

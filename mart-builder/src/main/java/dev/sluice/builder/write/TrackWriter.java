@@ -1,5 +1,7 @@
 package dev.sluice.builder.write;
 
+import dev.sluice.catalog.Locks;
+
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.plan.Standing;
@@ -28,7 +30,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Commits the batches of one track, in order, until it is closed.
+ * Commits the batches of one track, in order, until it is closed or the next writer of that track
+ * ends its connection.
  *
  * <p>A batch that Postgres refuses parks its lane: that lane's later batches are passed over while
  * the other lanes go on, and the track's position stays in front of the parked batch. From there
@@ -71,7 +74,9 @@ public final class TrackWriter implements AutoCloseable {
     thread.start();
   }
 
-  /** Stops at once. A batch under way is rolled back, and is the next writer's first. */
+  public boolean isAlive() { return thread.isAlive(); }
+
+/** Stops at once. A batch under way is rolled back, and is the next writer's first. */
   @Override
   public void close() {
     closed = true;
@@ -86,7 +91,8 @@ public final class TrackWriter implements AutoCloseable {
 
   private void run(Consumer<Throwable> onFailure) {
     try (feed) {
-      rewind();
+Locks.seize(session, Locks.Purpose.WRITER, Integer.toString(track));
+rewind();
       Instant nextDiscard = Instant.now().plus(SCRATCH_LIFE);
       while (!closed) {
         feed.open().ifPresent(this::write);

@@ -11,6 +11,6 @@ import java.util.Optional;
  * @param partitions the number of key partitions
  */
 public record KafkaSettings(
-    Optional<String> bootstrapServers, Map<String, String> properties, int partitions) {
+    Optional<String> bootstrapServers, Map<String, String> properties, int partitions, BuilderSettings builder) {
   public static final int DEFAULT_PARTITIONS = 4;
 }

@@ -71,7 +71,7 @@ public final class ProjectFolder {
         name,
         directory.toAbsolutePath().normalize(),
         zone,
-        kafka(root.find("kafka"), variable(environment, "SLUICE_KAFKA")),
+        kafka(root.find("kafka"), environment),
         postgres(root.find("postgres"), variable(environment, "SLUICE_POSTGRES")),
         List.copyOf(datasets),
         marts(directory.resolve("marts").normalize(), entries.keySet()),
@@ -99,12 +99,13 @@ public final class ProjectFolder {
     }
   }
 
-  private static KafkaSettings kafka(Optional<Setting> setting, Optional<String> override) {
-    if (setting.isEmpty() || !setting.get().isMap()) {
+  private static KafkaSettings kafka(Optional<Setting> setting, Map<String, String> environment) {
+Optional<String> override = variable(environment, "SLUICE_KAFKA"); BuilderSettings builder = BuilderSettings.read(environment);
+ if (setting.isEmpty() || !setting.get().isMap()) {
       return new KafkaSettings(
           override.or(() -> setting.map(ProjectFolder::servers)),
           Map.of(),
-          KafkaSettings.DEFAULT_PARTITIONS);
+          KafkaSettings.DEFAULT_PARTITIONS, builder);
     }
     Section section = new Section(setting.get(), KAFKA_KEYS, List.of());
     return new KafkaSettings(
@@ -113,7 +114,7 @@ public final class ProjectFolder {
         section
             .find("partitions")
             .map(partitions -> (int) partitions.number(1, MAX_PARTITIONS))
-            .orElse(KafkaSettings.DEFAULT_PARTITIONS));
+            .orElse(KafkaSettings.DEFAULT_PARTITIONS), builder);
   }
 
   private static String servers(Setting setting) {
@@ -141,7 +142,7 @@ public final class ProjectFolder {
     return setting.text();
   }
 
-  private static Optional<String> variable(Map<String, String> environment, String name) {
+  static Optional<String> variable(Map<String, String> environment, String name) {
     return Optional.ofNullable(environment.get(name))
         .map(String::strip)
         .filter(value -> !value.isEmpty());
