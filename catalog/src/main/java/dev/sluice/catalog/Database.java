@@ -1,5 +1,4 @@
 package dev.sluice.catalog;
-import java.util.concurrent.ThreadLocalRandom;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -11,6 +10,7 @@ import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Properties;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
@@ -32,17 +32,19 @@ public final class Database {
 
   private final String url;
   private final Properties properties = new Properties();
-  
-/** Tells {@link Pulse} which connections belong together, so no address may override it. */
-private final String applicationName = "sluice " + Long.toHexString(ThreadLocalRandom.current().nextLong());
-private final Names names;
+
+  /** Tells {@link Pulse} which connections belong together, so no address may override it. */
+  private final String applicationName =
+      "sluice " + Long.toHexString(ThreadLocalRandom.current().nextLong());
+
+  private final Names names;
   private final ZoneId timeZone;
 
   /** Takes a {@code postgresql://} or JDBC URL. Nothing is connected yet. */
   public Database(String address, String project, ZoneId timeZone) {
     this.names = new Names(project);
     this.timeZone = timeZone;
-    
+
     properties.setProperty("tcpKeepAlive", "true");
     properties.setProperty("loginTimeout", "15");
     url = address.matches(SCHEME) ? toJdbc(address) : address;
@@ -83,7 +85,8 @@ private final Names names;
                set_config('default_transaction_isolation', 'read committed', false)""",
         row -> true,
         Names.quote(names.project()),
-        postgresZone(timeZone), applicationName);
+        postgresZone(timeZone),
+        applicationName);
     return session;
   }
 

@@ -1,8 +1,9 @@
 package dev.sluice.catalog;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** A project's advisory locks in Postgres. They end with their session, however that ends. */
 public final class Locks {
@@ -14,15 +15,15 @@ public final class Locks {
     /** Changes of definitions and topics. */
     SETUP,
     /** Running the topologies and the writers. Services share it. */
-BUILDER,
-/** A builder's name. */
-INSTANCE,
-/** An id under which Kafka knows a builder. */
-MEMBER,
-/** Writing one track. */
-WRITER,
-/** Marks the sessions of {@link Pulse}. */
-PULSE,
+    BUILDER,
+    /** A builder's name. */
+    INSTANCE,
+    /** An id under which Kafka knows a builder. */
+    MEMBER,
+    /** Writing one track. */
+    WRITER,
+    /** Marks the sessions of {@link Pulse}. */
+    PULSE,
     /** Refreshing or redefining marts. */
     MARTS,
     /** Reading one source of streams. */
@@ -61,32 +62,35 @@ PULSE,
   }
 
   /** Takes the lock beside others who share it, unless one has it alone. */
-public static boolean tryShare(Session session, Purpose purpose) {
-return session.holds("SELECT pg_try_advisory_lock_shared" + KEY, session.names().project(), purpose.name());
-}
+  public static boolean tryShare(Session session, Purpose purpose) {
+    return session.holds(
+        "SELECT pg_try_advisory_lock_shared" + KEY, session.names().project(), purpose.name());
+  }
 
-/** Takes one of several locks of a purpose, and ends the session that has it. */
-public static void seize(Session session, Purpose purpose, String which) {
-while (!tryTake(session, purpose, which)) {
-for (int holder : holders(session, purpose, which)) {
-session.holds("SELECT pg_terminate_backend(?, 1000)", holder);
-}
-}
-}
+  /** Takes one of several locks of a purpose, and ends the session that has it. */
+  public static void seize(Session session, Purpose purpose, String which) {
+    while (!tryTake(session, purpose, which)) {
+      for (int holder : holders(session, purpose, which)) {
+        session.holds("SELECT pg_terminate_backend(?, 1000)", holder);
+      }
+    }
+  }
 
-/** Returns the process ids, in Postgres, of the sessions that have a lock. */
-public static List<Integer> holders(Session session, Purpose purpose, String... which) {
-return session.query(
+  /** Returns the process ids, in Postgres, of the sessions that have a lock. */
+  public static List<Integer> holders(Session session, Purpose purpose, String... which) {
+    return session.query(
 """
 SELECT pid FROM pg_locks
 WHERE locktype = 'advisory' AND granted AND objsubid = 2
   AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-  AND (classid::int, objid::int) =\s""" + KEY,
-row -> row.getInt(1), session.names().project(),
-Stream.concat(Stream.of(purpose.name()), Stream.of(which)).collect(joining(" ")));
-}
+  AND (classid::int, objid::int) =\s"""
+            + KEY,
+        row -> row.getInt(1),
+        session.names().project(),
+        Stream.concat(Stream.of(purpose.name()), Stream.of(which)).collect(joining(" ")));
+  }
 
-public static void release(Session session, Purpose purpose) {
+  public static void release(Session session, Purpose purpose) {
     call(session, "pg_advisory_unlock", purpose);
   }
 

@@ -1,12 +1,12 @@
 package dev.sluice.catalog;
 
-import java.util.concurrent.CountDownLatch;
+import dev.sluice.schemas.error.UnreachableException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.concurrent.TimeUnit;
-import dev.sluice.schemas.error.UnreachableException;
 
 /**
  * Shows Postgres that this process runs, and ends all connections of the project's processes that

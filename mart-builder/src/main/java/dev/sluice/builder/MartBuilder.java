@@ -1,7 +1,6 @@
 package dev.sluice.builder;
 
 import dev.sluice.catalog.Database;
-import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
@@ -11,7 +10,6 @@ import dev.sluice.catalog.ledger.Receipts;
 import dev.sluice.schemas.error.SluiceException;
 import dev.sluice.schemas.error.UnreachableException;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -22,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a project's pipeline, or a share of it, running in this process whenever its seat is free. It follows the
- * ledger to a new epoch, and starts over after a failure.
+ * Keeps a project's pipeline, or a share of it, running in this process whenever its seat is free.
+ * It follows the ledger to a new epoch, and starts over after a failure.
  */
 public final class MartBuilder implements AutoCloseable {
   /** How long a sender may pause before its batch is discarded. */
@@ -33,7 +31,7 @@ public final class MartBuilder implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(100);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);
   private static final int TICKS_PER_ROLL = 10;
-private static final int TICKS_PER_PURGE = 30;
+  private static final int TICKS_PER_PURGE = 30;
   private static final int FAILURES_IN_A_ROW = 4;
 
   private final Setup setup;
@@ -45,11 +43,7 @@ private static final int TICKS_PER_PURGE = 30;
 
   /** What a builder works with. */
   public record Setup(
-      Database database,
-      Cluster cluster,
-      Seat seat,
-      Duration silence,
-      MeterRegistry registry) {}
+      Database database, Cluster cluster, Seat seat, Duration silence, MeterRegistry registry) {}
 
   /** Starts in the background. The ledger must have an epoch. */
   public MartBuilder(Setup setup) {
@@ -91,7 +85,7 @@ private static final int TICKS_PER_PURGE = 30;
     while (closing.getCount() > 0) {
       try (Session session = setup.database().connect()) {
         Optional<String> instance = awaitTurn(session);
-if (instance.isPresent()) {
+        if (instance.isPresent()) {
           if (failures.get() > 0) {
             // The cause may be topics that no longer fit, and no command may come to notice.
             new Epochs(session, setup.cluster()).repair(LOG::warn);
@@ -105,29 +99,32 @@ if (instance.isPresent()) {
   }
 
   private Optional<String> awaitTurn(Session session) {
-Optional<String> instance = setup.seat().take(session);
-while (instance.isEmpty() && pause(TICK)) {
-ready = true;
-instance = setup.seat().take(session);
-}
-ready = false;
-return instance;
-}
+    Optional<String> instance = setup.seat().take(session);
+    while (instance.isEmpty() && pause(TICK)) {
+      ready = true;
+      instance = setup.seat().take(session);
+    }
+    ready = false;
+    return instance;
+  }
 
-private void run(Session session, Epoch epoch, String instance) {
+  private void run(Session session, Epoch epoch, String instance) {
 
     Optional<Throwable> failure;
     try (Pipeline pipeline = new Pipeline(setup, session, epoch, instance)) {
-pipeline.start();
+      pipeline.start();
       for (long tick = 1; pause(TICK) && pipeline.failure().isEmpty(); tick++) {
         if (!Epochs.current(session).equals(Optional.of(epoch))) {
           pipeline.abandon();
           return;
         }
         pipeline.followTracks();
-if (pipeline.isRunning()) { ready = true; // And it stays so through rebalances.
-}
-if (tick % TICKS_PER_ROLL == 0) { pipeline.callRoll(); }
+        if (pipeline.isRunning()) {
+          ready = true; // And it stays so through rebalances.
+        }
+        if (tick % TICKS_PER_ROLL == 0) {
+          pipeline.callRoll();
+        }
 
         if (tick % TICKS_PER_PURGE == 0) {
           pipeline.purge();

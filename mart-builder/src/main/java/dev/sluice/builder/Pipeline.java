@@ -1,23 +1,22 @@
 package dev.sluice.builder;
 
-import java.util.concurrent.atomic.AtomicReference;
-import dev.sluice.catalog.kafka.Epoch;
-import java.util.HashMap;
 import dev.sluice.builder.topology.LocalState;
+import dev.sluice.builder.topology.Roll;
+import dev.sluice.builder.topology.StreamsApplication;
+import dev.sluice.builder.write.TrackWriter;
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.kafka.Epoch;
+import dev.sluice.catalog.kafka.Topics;
+import dev.sluice.catalog.ledger.Positions;
+import dev.sluice.schemas.error.SluiceException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sluice.catalog.ledger.Positions;
-import dev.sluice.builder.topology.RocksBudget;
-import dev.sluice.builder.topology.Roll;
-import dev.sluice.catalog.Session;
-import dev.sluice.schemas.error.SluiceException;
-import dev.sluice.builder.topology.StreamsApplication;
-import org.apache.kafka.common.TopicPartition;
-import dev.sluice.catalog.kafka.Topics;
-import dev.sluice.builder.write.TrackWriter;
 
 /** One builder's share of an epoch's topology, and the writers of the tracks that it sequences. */
 final class Pipeline implements AutoCloseable {
@@ -47,10 +46,7 @@ final class Pipeline implements AutoCloseable {
               setup.cluster(),
               epoch,
               new StreamsApplication.Member(
-                  instance,
-                  state,
-                  setup.seat().standbyReplicas(),
-                  setup.seat().shared()),
+                  instance, state, setup.seat().standbyReplicas(), setup.seat().shared()),
               setup.silence(),
               this::fail);
     } catch (RuntimeException e) {
@@ -83,8 +79,13 @@ final class Pipeline implements AutoCloseable {
   void followTracks() {
     for (int track = 0; track < epoch.tracks(); track++) {
       TrackWriter writer = writers.get(track);
-if (writer != null && !(writes(track) && writer.isAlive())) { writers.remove(track); writer.close(); }
-if (writes(track) && failure.get() == null) { writers.computeIfAbsent(track, this::writer); }
+      if (writer != null && !(writes(track) && writer.isAlive())) {
+        writers.remove(track);
+        writer.close();
+      }
+      if (writes(track) && failure.get() == null) {
+        writers.computeIfAbsent(track, this::writer);
+      }
     }
   }
 
@@ -101,8 +102,10 @@ if (writes(track) && failure.get() == null) { writers.computeIfAbsent(track, thi
   /** Deletes from Kafka the records that have been passed on for good. */
   void purge() {
     boolean complete = streams.hasAllTasks();
-// While a builder works alone, its copy can miss nothing.
-if (complete || setup.seat().shared()) { state.note(complete); }
+    // While a builder works alone, its copy can miss nothing.
+    if (complete || setup.seat().shared()) {
+      state.note(complete);
+    }
     if (!leads()) {
       return;
     }
@@ -140,7 +143,9 @@ if (complete || setup.seat().shared()) { state.note(complete); }
         setup.registry(),
         cause -> {
           // Otherwise the track has moved on, and its next writer has ended this one.
- if (writes(track)) { fail(cause); }
+          if (writes(track)) {
+            fail(cause);
+          }
         });
   }
 

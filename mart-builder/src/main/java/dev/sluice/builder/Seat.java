@@ -1,10 +1,10 @@
 package dev.sluice.builder;
 
-import dev.sluice.schemas.project.BuilderSettings;
 import dev.sluice.catalog.Locks;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.sluice.catalog.Session;
+import dev.sluice.schemas.project.BuilderSettings;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**

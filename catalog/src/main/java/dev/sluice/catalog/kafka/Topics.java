@@ -1,11 +1,10 @@
 package dev.sluice.catalog.kafka;
 
-import java.time.Duration;
-
 import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.catalog.kafka.Epoch.Topic;
 import dev.sluice.catalog.ledger.Positions;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -25,9 +24,9 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 /** Makes, inspects, trims and removes the topics of an epoch. */
 public final class Topics {
   /** How long the changelogs keep a deletion, at least. */
-public static final Duration KEEP_DELETIONS = Duration.ofDays(1);
+  public static final Duration KEEP_DELETIONS = Duration.ofDays(1);
 
-private static final int MAX_REPLICAS = 3;
+  private static final int MAX_REPLICAS = 3;
 
   private final Cluster cluster;
   private final Admin admin;
@@ -171,7 +170,8 @@ private static final int MAX_REPLICAS = 3;
     Map<String, String> settings = new HashMap<>(durable(replicas));
     if (topic.changelog()) {
       settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, "compact");
-settings.put(TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(KEEP_DELETIONS.toMillis()));
+      settings.put(
+          TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(KEEP_DELETIONS.toMillis()));
     }
     if (topic == Topic.STAGING) {
       // Staged rows are deleted by a few small records, which would never make a log dirty enough.

@@ -1,21 +1,21 @@
 package dev.sluice.builder.topology;
 
-import dev.sluice.schemas.error.ConfigurationException;
-import java.time.Duration;
-import dev.sluice.catalog.kafka.Epoch;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.nio.file.Path;
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Topics;
+import dev.sluice.schemas.error.ConfigurationException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.UUID;
 import org.apache.kafka.common.utils.Utils;
 
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileTime;
 /**
  * The directory in which a builder keeps its copy of the stores. A copy can catch up from the
  * changelogs only until compaction drops the deletions that it has missed, so it is used again only
@@ -41,7 +41,10 @@ public final class LocalState implements AutoCloseable {
     boolean complete = session.holds("SELECT builder = ? FROM " + table(), found);
     if (found.isEmpty()
         || !(complete
-            || Files.getLastModifiedTime(tokenFile).toInstant().plus(RECENT).isAfter(Instant.now()))) {
+            || Files.getLastModifiedTime(tokenFile)
+                .toInstant()
+                .plus(RECENT)
+                .isAfter(Instant.now()))) {
       Utils.delete(directory.toFile());
     }
     // A new token each time, so that a backup of the directory does not pass for complete.
@@ -84,7 +87,9 @@ public final class LocalState implements AutoCloseable {
   public void note(boolean complete) {
     String builder = complete ? token : null;
     session.update(
-        "UPDATE " + table() + " SET builder = ? WHERE builder IS DISTINCT FROM ?", builder, builder);
+        "UPDATE " + table() + " SET builder = ? WHERE builder IS DISTINCT FROM ?",
+        builder,
+        builder);
     try {
       Files.setLastModifiedTime(tokenFile, FileTime.from(Instant.now()));
     } catch (IOException e) {

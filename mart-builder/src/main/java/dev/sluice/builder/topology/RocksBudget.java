@@ -1,11 +1,19 @@
 package dev.sluice.builder.topology;
+import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Cache;
+import org.rocksdb.CompressionType;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.WriteBufferManager;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** Holds all stores of a process to one budget of memory outside the heap. */
 public final class RocksBudget implements RocksDBConfigSetter {
   /** The setting that carries the budget in bytes. The first store to open decides. */

@@ -1,17 +1,20 @@
 package dev.sluice.builder.topology;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
 
-import org.apache.kafka.clients.admin.Admin;
-import dev.sluice.catalog.kafka.Cluster;
-import java.util.Collection;
-import dev.sluice.catalog.kafka.Epoch;
-import java.util.List;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
-
+import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.kafka.Epoch;
+import java.util.Collection;
+import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
+
 /**
  * The names by which Kafka knows the builders that are at work. Each is a lock in Postgres, which
  * learns of a builder's end at once, while Kafka would wait for its timeouts.

@@ -1,12 +1,11 @@
 package dev.sluice.builder.topology;
 
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.sequence.Sequencer;
 import dev.sluice.catalog.kafka.Epoch;
 import java.time.Duration;
+import java.util.Set;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.jspecify.annotations.Nullable;
@@ -16,20 +15,23 @@ final class SequenceStage extends Stage {
   private static final int TICKS_OF_SILENCE = 10;
 
   private final Epoch epoch;
-  private final Duration silence; private final Set<Integer> tracks;
+  private final Duration silence;
+  private final Set<Integer> tracks;
   private @Nullable Sequencer sequencer;
   private long sweptAt;
   private int idleTicks;
 
   /** Keeps its track among the {@code tracks} for as long as it runs. */
-SequenceStage(Epoch epoch, Duration silence, Set<Integer> tracks) { this.tracks = tracks;
+  SequenceStage(Epoch epoch, Duration silence, Set<Integer> tracks) {
+    this.tracks = tracks;
     this.epoch = epoch;
     this.silence = silence;
   }
 
   @Override
   public void init(ProcessorContext<Integer, byte[]> context) {
-    super.init(context); tracks.add(context.taskId().partition());
+    super.init(context);
+    tracks.add(context.taskId().partition());
     sequencer =
         new Sequencer(
             context.taskId().partition(), epoch.keyPartitions(), store(notebook()), outbox());
@@ -44,9 +46,12 @@ SequenceStage(Epoch epoch, Duration silence, Set<Integer> tracks) { this.tracks 
         });
   }
 
-  @Override public void close() { tracks.remove(context().taskId().partition()); }
+  @Override
+  public void close() {
+    tracks.remove(context().taskId().partition());
+  }
 
-@Override
+  @Override
   Epoch.Topic notebook() {
     return Epoch.Topic.SEQUENCER;
   }

@@ -26,7 +26,8 @@ final class Stages {
   static Topology of(Epoch epoch, Duration silence, Set<Integer> tracks) {
     Topology topology = new Topology();
     source(topology, epoch, Topic.BATCHES);
-    topology.addProcessor(SEQUENCE, () -> new SequenceStage(epoch, silence, tracks), from(Topic.BATCHES));
+    topology.addProcessor(
+        SEQUENCE, () -> new SequenceStage(epoch, silence, tracks), from(Topic.BATCHES));
     topology.addStateStore(store(Topic.SEQUENCER), SEQUENCE);
     sink(topology, epoch, Topic.MUTATIONS, SEQUENCE);
 

@@ -1,17 +1,15 @@
 package dev.sluice.builder.topology;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -22,6 +20,7 @@ import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** One builder's share of the topology of an epoch. */
 public final class StreamsApplication implements AutoCloseable {
@@ -29,22 +28,24 @@ public final class StreamsApplication implements AutoCloseable {
   private final List<Producer<byte[], byte[]>> producers = new CopyOnWriteArrayList<>();
 
   private final Set<Integer> tracks = ConcurrentHashMap.newKeySet();
-private final Set<String> names = ConcurrentHashMap.newKeySet();
-private final int tasks;
+  private final Set<String> names = ConcurrentHashMap.newKeySet();
+  private final int tasks;
 
-/** What sets one builder apart from the others. A service may take more memory than a command. */
-public record Member(String instance, LocalState state, int standbyReplicas, boolean service) {}
+  /** What sets one builder apart from the others. A service may take more memory than a command. */
+  public record Member(String instance, LocalState state, int standbyReplicas, boolean service) {}
 
-/**
- * Prepares it.
- *
- * @param silence how long an open batch may go without a record before it is discarded
+  /**
+   * Prepares it.
+   *
+   * @param silence how long an open batch may go without a record before it is discarded
    */
   public StreamsApplication(
       Cluster cluster,
       Epoch epoch,
-      Member member, Duration silence, Consumer<Throwable> onFailure) {
-tasks = epoch.tracks() + epoch.keyPartitions();
+      Member member,
+      Duration silence,
+      Consumer<Throwable> onFailure) {
+    tasks = epoch.tracks() + epoch.keyPartitions();
     streams =
         new KafkaStreams(
             Stages.of(epoch, silence, tracks),
@@ -54,34 +55,46 @@ tasks = epoch.tracks() + epoch.keyPartitions();
               public Producer<byte[], byte[]> getProducer(Map<String, Object> settings) {
                 Producer<byte[], byte[]> producer = super.getProducer(settings);
                 producers.add(producer);
-note(settings.get(ProducerConfig.TRANSACTIONAL_ID_CONFIG));
-return producer; }
+                note(settings.get(ProducerConfig.TRANSACTIONAL_ID_CONFIG));
+                return producer;
+              }
 
-@Override
-public org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> getConsumer(Map<String, Object> settings) {
-note(settings.get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
-return super.getConsumer(settings);
-}
+              @Override
+              public org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> getConsumer(
+                  Map<String, Object> settings) {
+                note(settings.get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
+                return super.getConsumer(settings);
+              }
             });
     streams.setUncaughtExceptionHandler(
         failure -> {
           onFailure.accept(failure);
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
-    }
+  }
 
-/** Returns the member ids and transactional ids under which it is going to work. */
-public Set<String> names() { return Set.copyOf(names); }
+  /** Returns the member ids and transactional ids under which it is going to work. */
+  public Set<String> names() {
+    return Set.copyOf(names);
+  }
 
-public void start() { streams.start(); }
+  public void start() {
+    streams.start();
+  }
 
-/** Tells whether a track's sequencer runs here. */
-public boolean sequences(int track) { return tracks.contains(track); }
+  /** Tells whether a track's sequencer runs here. */
+  public boolean sequences(int track) {
+    return tracks.contains(track);
+  }
 
-/** Tells whether every task runs here, with stores that have caught up. */
-public boolean hasAllTasks() {
-return isRunning() && streams.metadataForLocalThreads().stream().mapToInt(thread -> thread.activeTasks().size()).sum() == tasks;
-}
+  /** Tells whether every task runs here, with stores that have caught up. */
+  public boolean hasAllTasks() {
+    return isRunning()
+        && streams.metadataForLocalThreads().stream()
+                .mapToInt(thread -> thread.activeTasks().size())
+                .sum()
+            == tasks;
+  }
 
   public boolean isRunning() {
     return streams.state() == KafkaStreams.State.RUNNING;
@@ -97,17 +110,19 @@ return isRunning() && streams.metadataForLocalThreads().stream().mapToInt(thread
     streams.close(CloseOptions.timeout(Duration.ofSeconds(60)));
   }
 
-  private void note(@Nullable Object name) { names.add(requireNonNull(name).toString()); }
+  private void note(@Nullable Object name) {
+    names.add(requireNonNull(name).toString());
+  }
 
-private static Map<String, Object> settings(Epoch epoch, Member member) {
+  private static Map<String, Object> settings(Epoch epoch, Member member) {
     Map<String, Object> settings = new HashMap<>();
     settings.put(StreamsConfig.APPLICATION_ID_CONFIG, epoch.application());
     settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     settings.put(StreamsConfig.STATE_DIR_CONFIG, member.state.directory().toString());
-settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, member.standbyReplicas);
-// A new builder gets its tasks at the first of these after it has caught up.
-settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
-settings.put(RocksBudget.BYTES, RocksBudget.bytes(member.service));
+    settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, member.standbyReplicas);
+    // A new builder gets its tasks at the first of these after it has caught up.
+    settings.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
+    settings.put(RocksBudget.BYTES, RocksBudget.bytes(member.service));
     settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksBudget.class);
     // Without this, every crash would wipe the stores.
     settings.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
@@ -122,8 +137,9 @@ settings.put(RocksBudget.BYTES, RocksBudget.bytes(member.service));
     settings.put(StreamsConfig.POLL_MS_CONFIG, 20);
 
     // A builder takes the place of its predecessor of the same name without a rebalance.
-settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), member.instance);
-settings.put(
+    settings.put(
+        StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), member.instance);
+    settings.put(
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 30_000);
     settings.put(
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 500);

@@ -1,12 +1,11 @@
 package dev.sluice.builder.write;
 
-import dev.sluice.catalog.Locks;
-
 import dev.sluice.builder.plan.Action;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.plan.Standing;
 import dev.sluice.builder.table.Scratch;
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
@@ -74,9 +73,11 @@ public final class TrackWriter implements AutoCloseable {
     thread.start();
   }
 
-  public boolean isAlive() { return thread.isAlive(); }
+  public boolean isAlive() {
+    return thread.isAlive();
+  }
 
-/** Stops at once. A batch under way is rolled back, and is the next writer's first. */
+  /** Stops at once. A batch under way is rolled back, and is the next writer's first. */
   @Override
   public void close() {
     closed = true;
@@ -91,8 +92,8 @@ public final class TrackWriter implements AutoCloseable {
 
   private void run(Consumer<Throwable> onFailure) {
     try (feed) {
-Locks.seize(session, Locks.Purpose.WRITER, Integer.toString(track));
-rewind();
+      Locks.seize(session, Locks.Purpose.WRITER, Integer.toString(track));
+      rewind();
       Instant nextDiscard = Instant.now().plus(SCRATCH_LIFE);
       while (!closed) {
         feed.open().ifPresent(this::write);

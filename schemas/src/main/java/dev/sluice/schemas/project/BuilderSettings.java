@@ -1,9 +1,9 @@
 package dev.sluice.schemas.project;
 
 import dev.sluice.schemas.error.ConfigurationException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 
 /**
  * What sets one mart builder apart from the others of its project, and so comes from the
@@ -18,7 +18,8 @@ public record BuilderSettings(
 
   static BuilderSettings read(Map<String, String> environment) {
     return new BuilderSettings(
-        matching(environment, "SLUICE_INSTANCE", "[\\w.-]{1,200}", "letters, digits, dots and dashes"),
+        matching(
+            environment, "SLUICE_INSTANCE", "[\\w.-]{1,200}", "letters, digits, dots and dashes"),
         ProjectFolder.variable(environment, "SLUICE_STATE_DIR").map(Path::of),
         matching(environment, "SLUICE_STANDBY_REPLICAS", "\\d{1,2}", "a number from 0 to 99")
             .map(Integer::parseInt)

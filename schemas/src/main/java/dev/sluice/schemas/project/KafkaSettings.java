@@ -11,6 +11,14 @@ import java.util.Optional;
  * @param partitions the number of key partitions
  */
 public record KafkaSettings(
-    Optional<String> bootstrapServers, Map<String, String> properties, int partitions, BuilderSettings builder) {
+    Optional<String> bootstrapServers,
+    Map<String, String> properties,
+    int partitions,
+    BuilderSettings builder) {
   public static final int DEFAULT_PARTITIONS = 4;
+
+  public KafkaSettings(
+      Optional<String> bootstrapServers, Map<String, String> properties, int partitions) {
+    this(bootstrapServers, properties, partitions, BuilderSettings.read(Map.of()));
+  }
 }

@@ -100,12 +100,14 @@ public final class ProjectFolder {
   }
 
   private static KafkaSettings kafka(Optional<Setting> setting, Map<String, String> environment) {
-Optional<String> override = variable(environment, "SLUICE_KAFKA"); BuilderSettings builder = BuilderSettings.read(environment);
- if (setting.isEmpty() || !setting.get().isMap()) {
+    Optional<String> override = variable(environment, "SLUICE_KAFKA");
+    BuilderSettings builder = BuilderSettings.read(environment);
+    if (setting.isEmpty() || !setting.get().isMap()) {
       return new KafkaSettings(
           override.or(() -> setting.map(ProjectFolder::servers)),
           Map.of(),
-          KafkaSettings.DEFAULT_PARTITIONS, builder);
+          KafkaSettings.DEFAULT_PARTITIONS,
+          builder);
     }
     Section section = new Section(setting.get(), KAFKA_KEYS, List.of());
     return new KafkaSettings(
@@ -114,7 +116,8 @@ Optional<String> override = variable(environment, "SLUICE_KAFKA"); BuilderSettin
         section
             .find("partitions")
             .map(partitions -> (int) partitions.number(1, MAX_PARTITIONS))
-            .orElse(KafkaSettings.DEFAULT_PARTITIONS), builder);
+            .orElse(KafkaSettings.DEFAULT_PARTITIONS),
+        builder);
   }
 
   private static String servers(Setting setting) {
