@@ -1,11 +1,10 @@
 package dev.sluice.cli;
 
-import dev.sluice.builder.Seat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.builder.MartBuilder;
+import dev.sluice.builder.Seat;
 import dev.sluice.catalog.Database;
 import dev.sluice.cli.command.Sluice;
 import dev.sluice.cli.output.Terminal;

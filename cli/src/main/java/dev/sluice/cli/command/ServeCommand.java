@@ -40,7 +40,8 @@ final class ServeCommand extends ProjectCommand {
     try (WebServer web =
             new WebServer(address, registry, () -> requireNonNull(ready.get()).getAsBoolean());
         Workshop workshop = new Workshop(project, sluice.terminal, registry)) {
-      workshop.declare(); workshop.sharedBuilder();
+      workshop.declare();
+      workshop.sharedBuilder();
       Summary summary = workshop.summary("loaded");
       workshop.loader(workshop.courier()).loadPending(summary::add);
       summary.print();

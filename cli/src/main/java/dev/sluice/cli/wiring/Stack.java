@@ -28,9 +28,11 @@ public final class Stack implements AutoCloseable {
     this.stateDirectory = stateDirectory;
   }
 
-  Path streamsDirectory() { return project.kafka().builder().stateDirectory().orElse(stateDirectory.resolve("streams")); }
+  Path streamsDirectory() {
+    return project.kafka().builder().stateDirectory().orElse(stateDirectory.resolve("streams"));
+  }
 
-/** Tells whether Postgres can hold anything of the project, without starting it. */
+  /** Tells whether Postgres can hold anything of the project, without starting it. */
   public boolean hasDatabase() {
     return project.postgres().isPresent() || EmbeddedPostgres.exists(stateDirectory);
   }

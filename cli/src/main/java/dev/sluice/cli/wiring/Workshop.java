@@ -1,20 +1,16 @@
 package dev.sluice.cli.wiring;
 
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.sluice.catalog.Pulse;
-import dev.sluice.builder.Seat;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
+import dev.sluice.builder.Seat;
 import dev.sluice.builder.mart.Marts;
 import dev.sluice.builder.mart.ReadyMarts;
 import dev.sluice.builder.period.Upkeep;
 import dev.sluice.builder.table.Tables;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
+import dev.sluice.catalog.Pulse;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epochs;
@@ -68,7 +64,7 @@ public final class Workshop implements AutoCloseable {
       session = database.connect();
       closers.push(session::close);
       closers.push(new Pulse(database, Pulse.PATIENCE)::close);
-LedgerSchema.migrate(database, session);
+      LedgerSchema.migrate(database, session);
     }
     return session;
   }
@@ -122,22 +118,25 @@ LedgerSchema.migrate(database, session);
   }
 
   /** Starts the mart builder, which stands by while another process runs one. */
-  public MartBuilder builder() { return builder(Seat.alone(stack.streamsDirectory())); }
+  public MartBuilder builder() {
+    return builder(Seat.alone(stack.streamsDirectory()));
+  }
 
-/** Starts the mart builder as one of several that share the work. Comes before any other use of it. */
-public MartBuilder sharedBuilder() { return builder(Seat.shared(stack.streamsDirectory(), project.kafka().builder())); }
+  /**
+   * Starts the mart builder as one of several that share the work. Comes before any other use of
+   * it.
+   */
+  public MartBuilder sharedBuilder() {
+    return builder(Seat.shared(stack.streamsDirectory(), project.kafka().builder()));
+  }
 
-private MartBuilder builder(Seat seat) {
+  private MartBuilder builder(Seat seat) {
     if (builder == null) {
       session();
       builder =
           new MartBuilder(
               new MartBuilder.Setup(
-                  requireNonNull(database),
-                  cluster(),
-                  seat,
-                  MartBuilder.SILENCE,
-                  registry));
+                  requireNonNull(database), cluster(), seat, MartBuilder.SILENCE, registry));
       closers.push(builder::close);
     }
     return builder;

@@ -1,5 +1,4 @@
 package dev.sluice.cli.fault;
-import org.junit.jupiter.api.Tag;
 
 import dev.sluice.cli.correction.ModelledProject;
 import dev.sluice.cli.correction.Operation;
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;

@@ -1,31 +1,33 @@
 package dev.sluice.cli.fault;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.sluice.catalog.Locks;
-import dev.sluice.cli.correction.ModelledProject;
-import java.nio.file.Path;
 import dev.sluice.catalog.Pulse;
 import dev.sluice.catalog.Session;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.sluice.cli.TestProject;
-import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.awaitility.Awaitility.await;
+import dev.sluice.cli.correction.ModelledProject;
 import dev.sluice.cli.correction.Shape;
 import dev.sluice.cli.correction.Workload;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
 @Timeout(300)
 class ScaleOutTest {
-  private static final Duration LIMIT = Duration.ofSeconds(120);
+  private static final Duration LIMIT = Duration.ofMinutes(2);
 
   @Test
   void buildersShareTheTracksAndTakeOverFromOneThatIsPaused(@TempDir Path directory)
       throws Exception {
-    List<Shape> onePerTrack = List.of(Shape.TABLES, Shape.DATED_CHANGES, Shape.FACTS, Shape.CHANGES);
+    List<Shape> onePerTrack =
+        List.of(Shape.TABLES, Shape.DATED_CHANGES, Shape.FACTS, Shape.CHANGES);
     try (ModelledProject modelled =
         new ModelledProject(directory, onePerTrack, new Workload.Size(200, 5), 5)) {
       TestProject project = modelled.project;
@@ -40,7 +42,9 @@ class ScaleOutTest {
         Signals.pause(serve.toHandle());
         Pulse impatient = new Pulse(project.database(), Duration.ofSeconds(2));
         try (impatient) {
-          await().atMost(LIMIT).until(() -> Locks.holders(session, Locks.Purpose.BUILDER).size() == 1);
+          await()
+              .atMost(LIMIT)
+              .until(() -> Locks.holders(session, Locks.Purpose.BUILDER).size() == 1);
         }
         deliver(modelled);
         assertThat(tracksByBuilder(session)).containsExactly(4L);
@@ -57,7 +61,10 @@ class ScaleOutTest {
 
   private static void deliver(ModelledProject modelled) {
     modelled.workloads.stream()
-        .map(workload -> CompletableFuture.runAsync(() -> workload.deliver().run(), task -> new Thread(task).start()))
+        .map(
+            workload ->
+                CompletableFuture.runAsync(
+                    () -> workload.deliver().run(), task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
   }
@@ -68,7 +75,8 @@ class ScaleOutTest {
         row -> row.getLong(1),
         IntStream.range(0, 4)
             .boxed()
-            .flatMap(track -> Locks.holders(session, Locks.Purpose.WRITER, track.toString()).stream())
+            .flatMap(
+                track -> Locks.holders(session, Locks.Purpose.WRITER, track.toString()).stream())
             .mapToInt(pid -> pid)
             .toArray());
   }

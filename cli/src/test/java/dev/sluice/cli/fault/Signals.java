@@ -18,7 +18,10 @@ final class Signals {
   private static void send(String signal, ProcessHandle process) {
     try {
       if (process.isAlive()) {
-        new ProcessBuilder("sh", "-c", "kill " + signal + " " + process.pid()).start().onExit().join();
+        new ProcessBuilder("sh", "-c", "kill " + signal + " " + process.pid())
+            .start()
+            .onExit()
+            .join();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
