@@ -2,7 +2,6 @@ package dev.sluice.cli.command;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.web.Listen;
@@ -40,11 +39,8 @@ final class ServeCommand extends ProjectCommand {
     try (WebServer web =
             new WebServer(address, registry, () -> requireNonNull(ready.get()).getAsBoolean());
         Workshop workshop = new Workshop(project, sluice.terminal, registry)) {
-      workshop.declare();
-      workshop.sharedBuilder();
-      Summary summary = workshop.summary("loaded");
-      workshop.loader(workshop.courier()).loadPending(summary::add);
-      summary.print();
+      workshop.declare(); workshop.sharedBuilder();
+      workshop.watch(workshop.builder()::checkHealth);
       workshop.feeds(() -> {}).follow();
       ready.set(workshop.builder()::isReady);
       Runtime.getRuntime()

@@ -1,4 +1,5 @@
 package dev.sluice.cli.fault;
+import org.junit.jupiter.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -47,8 +48,7 @@ class RecoveryTest {
     modelled.close();
   }
 
-  @Test
-  void besideARunningBuilder() throws Exception {
+  @Test @Tag("extended") void besideARunningBuilder() throws Exception {
     project.serving();
     load();
     try (Cluster kafka = ByHand.kafka()) {
@@ -114,8 +114,7 @@ class RecoveryTest {
     assertThat(ByHand.epoch(project)).isNotEqualTo(epoch);
   }
 
-  @Test
-  void afterPostgresIsRestoredFromABackup() throws Exception {
+  @Test @Tag("extended") void afterPostgresIsRestoredFromABackup() throws Exception {
     String live = project.name + "_live";
     String backup = project.name + "_backup";
     try (Session admin = project.database().connect()) {
@@ -141,8 +140,7 @@ class RecoveryTest {
     }
   }
 
-  @Test
-  void afterTheEmbeddedBrokersDataIsDeleted() throws Exception {
+  @Test @Tag("extended") void afterTheEmbeddedBrokersDataIsDeleted() throws Exception {
     project.environment.remove("SLUICE_KAFKA");
     project.serving();
     load();

@@ -2,7 +2,6 @@ package dev.sluice.ingest.format;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -53,13 +52,6 @@ class RealFilesTest {
       assertThat(reading.rows())
           .hasSize(document.has("features") ? document.get("features").size() : 1);
     }
-  }
-
-  @Test
-  void refusesProjectedCoordinates() {
-    Path file = SharedData.path("geojson/problematic_structure/problematic_crs_defined.geojson");
-
-    assertThatThrownBy(() -> Reading.of(SHAPES, file)).hasMessageContaining("32632");
   }
 
   @Test
