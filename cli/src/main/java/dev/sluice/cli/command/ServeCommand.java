@@ -39,7 +39,8 @@ final class ServeCommand extends ProjectCommand {
     try (WebServer web =
             new WebServer(address, registry, () -> requireNonNull(ready.get()).getAsBoolean());
         Workshop workshop = new Workshop(project, sluice.terminal, registry)) {
-      workshop.declare(); workshop.sharedBuilder();
+      workshop.declare();
+      workshop.sharedBuilder();
       workshop.watch(workshop.builder()::checkHealth);
       workshop.feeds(() -> {}).follow();
       ready.set(workshop.builder()::isReady);

@@ -1,5 +1,4 @@
 package dev.sluice.cli.fault;
-import org.junit.jupiter.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,7 +48,9 @@ class RecoveryTest {
     modelled.close();
   }
 
-  @Test @Tag("extended") void besideARunningBuilder() throws Exception {
+  @Test
+  @Tag("extended")
+  void besideARunningBuilder() throws Exception {
     project.serving();
     load();
     try (Cluster kafka = ByHand.kafka()) {
@@ -114,7 +116,9 @@ class RecoveryTest {
     assertThat(ByHand.epoch(project)).isNotEqualTo(epoch);
   }
 
-  @Test @Tag("extended") void afterPostgresIsRestoredFromABackup() throws Exception {
+  @Test
+  @Tag("extended")
+  void afterPostgresIsRestoredFromABackup() throws Exception {
     String live = project.name + "_live";
     String backup = project.name + "_backup";
     try (Session admin = project.database().connect()) {
@@ -140,7 +144,9 @@ class RecoveryTest {
     }
   }
 
-  @Test @Tag("extended") void afterTheEmbeddedBrokersDataIsDeleted() throws Exception {
+  @Test
+  @Tag("extended")
+  void afterTheEmbeddedBrokersDataIsDeleted() throws Exception {
     project.environment.remove("SLUICE_KAFKA");
     project.serving();
     load();
