@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One builder's share of the topology of an epoch. */
 public final class StreamsApplication implements AutoCloseable {
+  private static final Duration TIME_TO_COMMIT = Duration.ofSeconds(5);
+  private static final Duration TIME_TO_CLOSE = Duration.ofMinutes(1);
+
   private final KafkaStreams streams;
   private final List<Producer<byte[], byte[]>> producers = new CopyOnWriteArrayList<>();
 
@@ -107,7 +110,10 @@ public final class StreamsApplication implements AutoCloseable {
 
   @Override
   public void close() {
-    streams.close(CloseOptions.timeout(Duration.ofSeconds(60)));
+    if (!streams.close(CloseOptions.timeout(TIME_TO_COMMIT))) {
+      abandon();
+      streams.close(CloseOptions.timeout(TIME_TO_CLOSE));
+    }
   }
 
   private void note(@Nullable Object name) {
