@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Properties;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
@@ -34,6 +35,11 @@ public final class Database {
 
   private final String url;
   private final Properties properties = new Properties();
+
+  /** Tells {@link Pulse} which connections belong together, so no address may override it. */
+  private final String applicationName =
+      "sluice " + Long.toHexString(ThreadLocalRandom.current().nextLong());
+
   private final Names names;
   private final ZoneId timeZone;
 
@@ -41,7 +47,7 @@ public final class Database {
   public Database(String address, String project, ZoneId timeZone) {
     this.names = new Names(project);
     this.timeZone = timeZone;
-    properties.setProperty("ApplicationName", "sluice");
+
     properties.setProperty("tcpKeepAlive", "true");
     properties.setProperty("loginTimeout", "15");
     url = address.matches(SCHEME) ? toJdbc(address) : address;
@@ -77,11 +83,13 @@ public final class Database {
         """
         SELECT set_config('search_path', ? || ', ' || current_setting('search_path'), false),
                set_config('TimeZone', ?, false),
+               set_config('application_name', ?, false),
                set_config('jit', 'off', false),
                set_config('default_transaction_isolation', 'read committed', false)""",
         row -> true,
         Names.quote(names.project()),
-        postgresZone(timeZone));
+        postgresZone(timeZone),
+        applicationName);
     return session;
   }
 

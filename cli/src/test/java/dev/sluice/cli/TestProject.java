@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.builder.MartBuilder;
+import dev.sluice.builder.Seat;
 import dev.sluice.catalog.Database;
 import dev.sluice.cli.command.Sluice;
 import dev.sluice.cli.output.Terminal;
@@ -164,7 +165,7 @@ public final class TestProject implements AutoCloseable {
             new MartBuilder.Setup(
                 database(),
                 workshop.cluster(),
-                directory.resolve(".sluice/streams"),
+                Seat.shared(directory.resolve(".sluice/streams"), project().kafka().builder()),
                 silence,
                 registry));
     running.push(builder);

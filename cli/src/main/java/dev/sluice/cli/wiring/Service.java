@@ -58,7 +58,7 @@ public final class Service {
         Workshop workshop = new Workshop(project, terminal, registry)) {
       workshop.declare();
       BooleanSupplier building =
-          roles.contains(Role.MARTS) ? workshop.builder()::isReady : () -> true;
+          roles.contains(Role.MARTS) ? workshop.sharedBuilder()::isReady : () -> true;
       // Requests that are under way need the rest, so the server stops first.
       try (web) {
         if (ingests) {

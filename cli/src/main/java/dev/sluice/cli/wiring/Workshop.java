@@ -3,12 +3,14 @@ package dev.sluice.cli.wiring;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
+import dev.sluice.builder.Seat;
 import dev.sluice.builder.mart.Marts;
 import dev.sluice.builder.mart.ReadyMarts;
 import dev.sluice.builder.period.Upkeep;
 import dev.sluice.builder.table.Tables;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
+import dev.sluice.catalog.Pulse;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epochs;
@@ -68,6 +70,7 @@ public final class Workshop implements AutoCloseable {
       database = stack.database();
       session = database.connect();
       closers.push(session::close);
+      closers.push(new Pulse(database, Pulse.PATIENCE)::close);
       LedgerSchema.migrate(database, session);
     }
     return session;
@@ -140,16 +143,24 @@ public final class Workshop implements AutoCloseable {
 
   /** Starts the mart builder, which stands by while another process runs one. */
   public MartBuilder builder() {
+    return builder(Seat.alone(stack.streamsDirectory()));
+  }
+
+  /**
+   * Starts the mart builder as one of several that share the work. Comes before any other use of
+   * it.
+   */
+  public MartBuilder sharedBuilder() {
+    return builder(Seat.shared(stack.streamsDirectory(), project.kafka().builder()));
+  }
+
+  private MartBuilder builder(Seat seat) {
     if (builder == null) {
       session();
       builder =
           new MartBuilder(
               new MartBuilder.Setup(
-                  requireNonNull(database),
-                  cluster(),
-                  stack.stateDirectory().resolve("streams"),
-                  MartBuilder.SILENCE,
-                  registry));
+                  requireNonNull(database), cluster(), seat, MartBuilder.SILENCE, registry));
       closers.push(builder::close);
     }
     return builder;

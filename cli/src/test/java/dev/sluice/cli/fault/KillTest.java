@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Twenty kills, times {@code sluice.kills.factor}. {@code sluice.seed} chooses other ones. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
+@Tag("extended")
 class KillTest {
   private static final long SEED = Long.getLong("sluice.seed", 1);
   private static final int FACTOR = Integer.getInteger("sluice.kills.factor", 1);

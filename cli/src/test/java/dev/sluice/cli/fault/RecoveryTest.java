@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +49,7 @@ class RecoveryTest {
   }
 
   @Test
+  @Tag("extended")
   void besideARunningBuilder() throws Exception {
     project.serving();
     load();
@@ -115,6 +117,7 @@ class RecoveryTest {
   }
 
   @Test
+  @Tag("extended")
   void afterPostgresIsRestoredFromABackup() throws Exception {
     String live = project.name + "_live";
     String backup = project.name + "_backup";
@@ -142,6 +145,7 @@ class RecoveryTest {
   }
 
   @Test
+  @Tag("extended")
   void afterTheEmbeddedBrokersDataIsDeleted() throws Exception {
     project.environment.remove("SLUICE_KAFKA");
     project.serving();

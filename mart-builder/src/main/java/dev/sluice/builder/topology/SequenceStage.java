@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.builder.sequence.Sequencer;
 import dev.sluice.catalog.kafka.Epoch;
 import java.time.Duration;
+import java.util.Set;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,14 @@ final class SequenceStage extends Stage {
 
   private final Epoch epoch;
   private final Duration silence;
+  private final Set<Integer> tracks;
   private @Nullable Sequencer sequencer;
   private long sweptAt;
   private int idleTicks;
 
-  SequenceStage(Epoch epoch, Duration silence) {
+  /** Keeps its track among the {@code tracks} for as long as it runs. */
+  SequenceStage(Epoch epoch, Duration silence, Set<Integer> tracks) {
+    this.tracks = tracks;
     this.epoch = epoch;
     this.silence = silence;
   }
@@ -27,6 +31,7 @@ final class SequenceStage extends Stage {
   @Override
   public void init(ProcessorContext<Integer, byte[]> context) {
     super.init(context);
+    tracks.add(context.taskId().partition());
     sequencer =
         new Sequencer(
             context.taskId().partition(), epoch.keyPartitions(), store(notebook()), outbox());
@@ -39,6 +44,11 @@ final class SequenceStage extends Stage {
             requireNonNull(sequencer).discardSilentSince(Long.MAX_VALUE);
           }
         });
+  }
+
+  @Override
+  public void close() {
+    tracks.remove(context().taskId().partition());
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.plan.Standing;
 import dev.sluice.builder.table.Scratch;
 import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
@@ -28,7 +29,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Commits the batches of one track, in order, until it is closed.
+ * Commits the batches of one track, in order, until it is closed or the next writer of that track
+ * ends its connection.
  *
  * <p>A batch that Postgres refuses parks its lane: that lane's later batches are passed over while
  * the other lanes go on, and the track's position stays in front of the parked batch. From there
@@ -71,6 +73,10 @@ public final class TrackWriter implements AutoCloseable {
     thread.start();
   }
 
+  public boolean isAlive() {
+    return thread.isAlive();
+  }
+
   /** Stops at once. A batch under way is rolled back, and is the next writer's first. */
   @Override
   public void close() {
@@ -86,6 +92,7 @@ public final class TrackWriter implements AutoCloseable {
 
   private void run(Consumer<Throwable> onFailure) {
     try (feed) {
+      Locks.seize(session, Locks.Purpose.WRITER, Integer.toString(track));
       rewind();
       Instant nextDiscard = Instant.now().plus(SCRATCH_LIFE);
       while (!closed) {
