@@ -173,14 +173,8 @@ public final class Summary {
                       .orElse(outcome.delivery());
               for (Reject reject :
                   new Rejects(session).first(outcome.dataset(), id, BAD_ROWS_SHOWN)) {
-                lines.add(
-                    "  %s, line %d%s: %s"
-                        .formatted(
-                            origin,
-                            reject.line(),
-                            reject.column().map(column -> ", column " + column).orElse(""),
-                            reject.message()));
-              }
+                lines.add(describe(origin, reject));
+}
             });
     if (outcome.receipt().counts().rejected() > lines.size()) {
       lines.add("  `sluice rejects " + outcome.dataset() + "` lists more");
@@ -188,7 +182,11 @@ public final class Summary {
     return lines;
   }
 
-  private static String label(Outcome outcome) {
+  static String describe(String origin, Reject reject) {
+return "  %s, line %d%s: %s".formatted(origin, reject.line(), reject.column().map(column -> ", column " + column).orElse(""), reject.message());
+}
+
+private static String label(Outcome outcome) {
     return (outcome.dataset() + " " + outcome.delivery()).strip();
   }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.delivery;
 
+import java.nio.file.NoSuchFileException;
+
 import dev.sluice.ingest.format.Formats;
 import dev.sluice.ingest.format.LateCrsException;
 import dev.sluice.ingest.format.RowSource;
@@ -78,8 +80,7 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
   }
 
   static RefusedException unreadable(Origin origin, IOException cause) {
-    return new RefusedException(
-        "Cannot read " + origin.location() + ": " + cause.getMessage(), cause);
+    return new RefusedException(cause instanceof NoSuchFileException ? "Cannot find " + origin.location() : "Cannot read " + origin.location() + ": " + cause.getMessage(), cause);
   }
 
   private Request request(Source source) {

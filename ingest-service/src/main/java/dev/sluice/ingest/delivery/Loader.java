@@ -168,7 +168,7 @@ public final class Loader {
       return file.outcome(
           mayBeGone && !known(file).isEmpty()
               ? Receipt.skipped(Admission.KNOWN)
-              : Receipt.refused("Cannot find " + origin.location()));
+              : failure(FileContents.unreadable(origin, e)));
     } catch (IOException e) {
       return file.outcome(failure(FileContents.unreadable(origin, e)));
     } catch (RefusedException e) {

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.format;
 
+import java.util.ArrayList;
+
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
@@ -30,7 +32,25 @@ final class CsvFields extends CsvCallbackHandler<CsvFields> {
     this.delimiter = delimiter;
   }
 
-  /** Returns the records of a text. Each step refills this object, and reads no further ahead. */
+  /** Returns the records that some lines hold, without the empty ones and those that are broken. */
+  static List<CsvFields> ofSample(List<String> lines, String delimiter) {
+    List<CsvFields> rows = new ArrayList<>();
+    StringBuilder record = new StringBuilder();
+    for (String line : lines) {
+      CsvFields fields = new CsvFields(delimiter);
+      // A quoted field may go on in the next line.
+      if (fields.parseIrregular(record.append(line).append('\n').toString())
+          || fields.parseIrregular(line + "\n")) {
+        record.setLength(0);
+        if (!fields.isEmptyRow()) {
+          rows.add(fields);
+        }
+      }
+    }
+    return rows;
+  }
+
+/** Returns the records of a text. Each step refills this object, and reads no further ahead. */
   Iterator<CsvFields> records(Reader text) {
     return parser().build(this, text).iterator();
   }

@@ -255,24 +255,7 @@ final class CsvStart {
 
   private Map<String, List<CsvFields>> sampleRows() {
     Map<String, List<CsvFields>> rows = new LinkedHashMap<>();
-    delimiters.forEach(delimiter -> rows.put(delimiter, sampleRows(delimiter)));
-    return rows;
-  }
-
-  private List<CsvFields> sampleRows(String delimiter) {
-    List<CsvFields> rows = new ArrayList<>();
-    StringBuilder record = new StringBuilder();
-    for (String line : sample.subList(first, sample.size())) {
-      CsvFields fields = new CsvFields(delimiter);
-      // A quoted field may go on in the next line.
-      if (fields.parseIrregular(record.append(line).append('\n').toString())
-          || fields.parseIrregular(line + "\n")) {
-        record.setLength(0);
-        if (!fields.isEmptyRow()) {
-          rows.add(fields);
-        }
-      }
-    }
+    delimiters.forEach(delimiter -> rows.put(delimiter, CsvFields.ofSample(sample.subList(first, sample.size()), delimiter)));
     return rows;
   }
 

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.format;
 
+import java.util.Optional;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
@@ -103,7 +105,9 @@ final class JsonSource implements RowSource {
     parser.close();
   }
 
-  private boolean readItem(JsonToken token, RawRowWriter out) throws IOException {
+  Optional<String> otherArray() { return Optional.ofNullable(otherArray); }
+
+private boolean readItem(JsonToken token, RawRowWriter out) throws IOException {
     if (token == JsonToken.END_ARRAY) {
       inArray = false;
       return false;

@@ -109,7 +109,10 @@ final class JsonSplitter implements RecordSplitter {
     crs = code == Projection.WGS_84 ? Optional.empty() : Optional.of(Crs.of(code));
   }
 
-  boolean readsGeometry() {
+  /** Returns the fields that the records have had so far. */
+List<String> fields() { return List.copyOf(fields); }
+
+boolean readsGeometry() {
     return format == Format.GEOJSON || wanted.stream().anyMatch(Wanted::geometry);
   }
 

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** The rows of the first sheet that has a dataset's columns, below its header. */
 final class SheetRows implements RowSource {
-  private static final int SAMPLE_ROWS = 100;
+  
 
   /** A row that could be the header. */
   private record Header(String sheet, Line line, Wanted.Fit fit) {}
@@ -122,9 +122,9 @@ final class SheetRows implements RowSource {
   private Optional<Header> findHeader(List<String> sheets, List<Wanted> wanted) {
     Optional<Header> best = Optional.empty();
     for (String sheet : sheets) {
-      Workbook.Cursor cursor = book.rows(sheet);
+      
       for (Line line :
-          Stream.generate(cursor::next).limit(SAMPLE_ROWS).flatMap(Optional::stream).toList()) {
+          book.sample(sheet)) {
         Header header = new Header(sheet, line, Wanted.fit(wanted, new FieldNames(line.texts())));
         if (header.fit.isHeader()) {
           return Optional.of(header);

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.format;
 
+import java.util.stream.Stream;
+
 import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.ReadSettings;
 import java.io.Closeable;
@@ -18,7 +20,9 @@ final class Workbook implements Closeable {
   /** The texts that cells share are held in memory. */
   private static final int MAX_TEXT_MIB = 256;
 
-  private final String file;
+  private static final int SAMPLE_ROWS = 100;
+
+private final String file;
   private final ReadableWorkbook book;
 
   /** A row that is not blank, with its cells up to the last that is not. */
@@ -96,7 +100,12 @@ final class Workbook implements Closeable {
     return () -> guarded(() -> nextLine(rows));
   }
 
-  @Override
+  /** Returns the first rows of a sheet, among which its header must be. */
+List<Line> sample(String sheet) {
+return Stream.generate(rows(sheet)::next).limit(SAMPLE_ROWS).flatMap(Optional::stream).toList();
+}
+
+@Override
   public void close() throws IOException {
     book.close();
   }

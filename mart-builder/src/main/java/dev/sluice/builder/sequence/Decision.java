@@ -69,15 +69,8 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
           "the key '%s' has more rows than one delivery may give for one key (about 100 MB). Is mutation_key the whole key? If so, split the file"
               .formatted(findings.hotKey().get());
     } else if (badRows > request.maxErrors()) {
-      cause =
-          String.format(
-              Locale.ROOT,
-              "%,d of %,d rows %s bad, and read.max_errors is %d",
-              badRows,
-              progress.counts().read(),
-              badRows == 1 ? "is" : "are",
-              request.maxErrors());
-    } else if (mode() == Mode.REPLACE
+      cause = request.describeBadRows(badRows, progress.counts().read());
+} else if (mode() == Mode.REPLACE
         && progress.partial()
         && !begin.definition().keyed()
         && findings.tableRows() > 0) {
@@ -87,7 +80,7 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
       return load;
     } else if ((begin.definition().keyed() ? progress.sent() : progress.good()) == 0) {
       cause =
-          "it has no good rows, so it would empty the table. If that is meant, use --allow-deletes";
+          Request.Deliver.EMPTY;
     } else if (!request.maxDeletes().allows(deleted, findings.tableRows())) {
       cause =
           String.format(

@@ -1,5 +1,7 @@
 package dev.sluice.schemas.batch;
 
+import java.util.Locale;
+
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sluice.schemas.project.DeleteLimit;
 import dev.sluice.schemas.project.StatisticsSettings;
@@ -19,7 +21,13 @@ public sealed interface Request {
       long maxErrors,
       DeleteLimit maxDeletes,
       StatisticsSettings statistics)
-      implements Request {}
+      implements Request {
+public static final String EMPTY = "it has no good rows, so it would empty the table. If that is meant, use --allow-deletes";
+
+public String describeBadRows(long bad, long read) {
+return String.format(Locale.ROOT, "%,d of %,d rows %s bad, and read.max_errors is %d", bad, read, bad == 1 ? "is" : "are", maxErrors);
+}
+}
 
   /**
    * Add the rows that follow, once rejected, to their delivery.
