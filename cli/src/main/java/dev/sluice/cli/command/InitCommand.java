@@ -1,19 +1,21 @@
 package dev.sluice.cli.command;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import dev.sluice.schemas.error.ConfigurationException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.sluice.ingest.draft.ProjectDraft;
-
+import dev.sluice.schemas.error.ConfigurationException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
-@Command(name = "init", description = "Write a sluice.yaml from sample files: types, formats and a likely key.")
+
+@Command(
+    name = "init",
+    description = "Write a sluice.yaml from sample files: types, formats and a likely key.")
 @SuppressWarnings("NullAway.Init") // picocli sets the field.
 final class InitCommand implements Callable<Integer> {
   @ParentCommand Sluice sluice;
@@ -29,7 +31,8 @@ final class InitCommand implements Callable<Integer> {
     Path directory = sluice.directory.toAbsolutePath().normalize();
     Path file = directory.resolve("sluice.yaml");
     if (Files.exists(file) && !force) {
-      throw new ConfigurationException("Cannot write " + file + ": it exists. Name another folder with -p, or use --force");
+      throw new ConfigurationException(
+          "Cannot write " + file + ": it exists. Name another folder with -p, or use --force");
     }
     String yaml = ProjectDraft.of(directory, files);
     try {

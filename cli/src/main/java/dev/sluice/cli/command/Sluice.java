@@ -30,7 +30,8 @@ import picocli.CommandLine.ScopeType;
     description = "Takes deliveries through Kafka into history tables and marts in Postgres.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
-      InitCommand.class, RunCommand.class,
+      InitCommand.class,
+      RunCommand.class,
       DeliverCommand.class,
       SqlCommand.class,
       StatusCommand.class,

@@ -1,9 +1,9 @@
 package dev.sluice.cli.output;
 
-import java.util.Collections;
+import dev.sluice.ingest.delivery.DryRun;
 import dev.sluice.schemas.project.Column;
 import dev.sluice.schemas.project.Dataset;
-import dev.sluice.ingest.delivery.DryRun;
+import java.util.Collections;
 import java.util.List;
 
 /** Prints what a load would make of a file. */
@@ -13,10 +13,13 @@ public final class DryRunReport {
 
   private DryRunReport() {}
 
-  public static void print(Terminal terminal, Dataset dataset, String location, DryRun.Result result) {
+  public static void print(
+      Terminal terminal, Dataset dataset, String location, DryRun.Result result) {
     if (!result.rows().isEmpty()) {
       TextTable table = new TextTable(terminal, CELL_CHARS);
-      table.columns(dataset.columns().stream().map(Column::name).toList(), Collections.nCopies(dataset.columns().size(), false));
+      table.columns(
+          dataset.columns().stream().map(Column::name).toList(),
+          Collections.nCopies(dataset.columns().size(), false));
       result.rows().forEach(table::row);
       table.end();
       terminal.say("");
@@ -25,15 +28,25 @@ public final class DryRunReport {
       TextTable.print(
           terminal,
           List.of("read", "good", "filtered", "rejected", "warnings"),
-          List.of(List.of(result.read(), result.good(), result.filtered(), result.rejected(), result.warnings())));
+          List.of(
+              List.of(
+                  result.read(),
+                  result.good(),
+                  result.filtered(),
+                  result.rejected(),
+                  result.warnings())));
     }
     result.notes().forEach(terminal::say);
-    result.problems().stream().limit(PROBLEMS_SHOWN).forEach(problem -> terminal.note(Summary.describe(location, problem)));
+    result.problems().stream()
+        .limit(PROBLEMS_SHOWN)
+        .forEach(problem -> terminal.note(Summary.describe(location, problem)));
     if (result.rejected() + result.warnings() > PROBLEMS_SHOWN) {
       terminal.note("  and " + (result.rejected() + result.warnings() - PROBLEMS_SHOWN) + " more");
     }
-    result.refusal().ifPresentOrElse(
-        cause -> terminal.note("The file would be refused: " + cause),
-        () -> terminal.say("The file fits " + dataset.name() + ". Nothing was loaded"));
+    result
+        .refusal()
+        .ifPresentOrElse(
+            cause -> terminal.note("The file would be refused: " + cause),
+            () -> terminal.say("The file fits " + dataset.name() + ". Nothing was loaded"));
   }
 }

@@ -174,7 +174,7 @@ public final class Summary {
               for (Reject reject :
                   new Rejects(session).first(outcome.dataset(), id, BAD_ROWS_SHOWN)) {
                 lines.add(describe(origin, reject));
-}
+              }
             });
     if (outcome.receipt().counts().rejected() > lines.size()) {
       lines.add("  `sluice rejects " + outcome.dataset() + "` lists more");
@@ -183,10 +183,15 @@ public final class Summary {
   }
 
   static String describe(String origin, Reject reject) {
-return "  %s, line %d%s: %s".formatted(origin, reject.line(), reject.column().map(column -> ", column " + column).orElse(""), reject.message());
-}
+    return "  %s, line %d%s: %s"
+        .formatted(
+            origin,
+            reject.line(),
+            reject.column().map(column -> ", column " + column).orElse(""),
+            reject.message());
+  }
 
-private static String label(Outcome outcome) {
+  private static String label(Outcome outcome) {
     return (outcome.dataset() + " " + outcome.delivery()).strip();
   }
 }

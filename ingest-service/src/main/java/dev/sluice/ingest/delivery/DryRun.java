@@ -1,35 +1,36 @@
 package dev.sluice.ingest.delivery;
-import org.apache.commons.lang3.StringUtils;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.ingest.origin.Origin;
+import dev.sluice.ingest.origin.Spool;
 import dev.sluice.schemas.batch.BatchSink;
+import dev.sluice.schemas.batch.Request;
+import dev.sluice.schemas.batch.Trailer;
 import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.project.ColumnType;
-import dev.sluice.schemas.row.type.CopyText;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.project.Instruction;
+import dev.sluice.schemas.project.Mode;
+import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.row.Normalizer;
+import dev.sluice.schemas.row.Reject;
+import dev.sluice.schemas.row.RowHandler;
+import dev.sluice.schemas.row.type.CopyText;
 import dev.sluice.schemas.row.type.Excerpt;
 import java.io.IOException;
-import dev.sluice.schemas.project.Instruction;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.List;
-import dev.sluice.schemas.project.Mode;
-import dev.sluice.schemas.row.Normalizer;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.sluice.ingest.origin.Origin;
-import dev.sluice.schemas.project.Project;
-import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.schemas.row.Reject;
-import dev.sluice.schemas.error.RejectCode;
-import dev.sluice.schemas.batch.Request;
-import dev.sluice.schemas.row.RowHandler;
-import dev.sluice.ingest.origin.Spool;
-import dev.sluice.schemas.batch.Trailer;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads, converts and checks a file as a load does, without Kafka or Postgres. It cannot tell what
@@ -64,7 +65,8 @@ public final class DryRun {
   private DryRun() {}
 
   /** If the project lists the file, it is read with the settings that it has there. */
-  public static Result of(Project project, Dataset dataset, Origin origin, ReadingProgress progress) {
+  public static Result of(
+      Project project, Dataset dataset, Origin origin, ReadingProgress progress) {
     Sink sink = new Sink(dataset);
     Candidate file = Candidate.of(project, dataset, origin);
     try {
@@ -122,12 +124,20 @@ public final class DryRun {
     Result result() {
       Optional<String> refusal = Optional.empty();
       if (rejected > request.maxErrors()) {
-        refusal = Optional.of(request.describeBadRows(rejected, good + rejected + trailer.filtered()));
+        refusal =
+            Optional.of(request.describeBadRows(rejected, good + rejected + trailer.filtered()));
       } else if (wholeTable && good + (definition.keyed() ? rejected : 0) == 0) {
         refusal = Optional.of(Request.Deliver.EMPTY);
       }
       return new Result(
-          refusal, good, trailer.filtered(), rejected, warnings, List.copyOf(problems), trailer.notes(), List.copyOf(rows));
+          refusal,
+          good,
+          trailer.filtered(),
+          rejected,
+          warnings,
+          List.copyOf(problems),
+          trailer.notes(),
+          List.copyOf(rows));
     }
 
     @Override
@@ -174,7 +184,10 @@ public final class DryRun {
     private boolean repeatsKey(long line, List<String> cells) {
       String key = definition.key().stream().map(cells::get).collect(joining(", "));
       long values =
-          SeenKeys.hash(IntStream.range(0, cells.size()).mapToObj(id -> comparable(id, cells.get(id))).collect(joining("\t")));
+          SeenKeys.hash(
+              IntStream.range(0, cells.size())
+                  .mapToObj(id -> comparable(id, cells.get(id)))
+                  .collect(joining("\t")));
       String exact = definition.key().stream().map(cells::get).collect(joining("\t"));
       long first = keys.put(exact, values).orElse(values);
       if (first != values) {
@@ -184,7 +197,9 @@ public final class DryRun {
                 line,
                 Optional.empty(),
                 RejectCode.DUPLICATE_KEY,
-                "An earlier row has the key " + Excerpt.of(key) + " with other values; is mutation_key the whole key?",
+                "An earlier row has the key "
+                    + Excerpt.of(key)
+                    + " with other values; is mutation_key the whole key?",
                 String.join("\t", cells)),
             Optional.empty());
       }
@@ -193,7 +208,8 @@ public final class DryRun {
 
     /** Postgres holds 1.50 equal to 1.5. */
     private String comparable(int field, String cell) {
-      return definition.fields().get(field).type().kind() == ColumnType.Kind.NUMERIC && cell.contains(".")
+      return definition.fields().get(field).type().kind() == ColumnType.Kind.NUMERIC
+              && cell.contains(".")
           ? StringUtils.stripEnd(StringUtils.stripEnd(cell, "0"), ".")
           : cell;
     }
@@ -210,7 +226,9 @@ public final class DryRun {
 
     private static String shown(String cell) {
       byte[] bytes = cell.getBytes(UTF_8);
-      return cell.equals(CopyText.NULL) || cell.equals("\\U") ? "" : new String(CopyText.unescape(bytes, 0, bytes.length), UTF_8);
+      return cell.equals(CopyText.NULL) || cell.equals("\\U")
+          ? ""
+          : new String(CopyText.unescape(bytes, 0, bytes.length), UTF_8);
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.ingest.delivery;
 
-import java.nio.file.NoSuchFileException;
-
 import dev.sluice.ingest.format.Formats;
 import dev.sluice.ingest.format.LateCrsException;
 import dev.sluice.ingest.format.RowSource;
@@ -19,6 +17,7 @@ import dev.sluice.schemas.row.RawRowWriter;
 import dev.sluice.schemas.row.RowSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.UUID;
@@ -80,7 +79,11 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
   }
 
   static RefusedException unreadable(Origin origin, IOException cause) {
-    return new RefusedException(cause instanceof NoSuchFileException ? "Cannot find " + origin.location() : "Cannot read " + origin.location() + ": " + cause.getMessage(), cause);
+    return new RefusedException(
+        cause instanceof NoSuchFileException
+            ? "Cannot find " + origin.location()
+            : "Cannot read " + origin.location() + ": " + cause.getMessage(),
+        cause);
   }
 
   private Request request(Source source) {

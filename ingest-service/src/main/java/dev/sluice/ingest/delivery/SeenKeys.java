@@ -1,9 +1,11 @@
 package dev.sluice.ingest.delivery;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.OptionalLong;
 
-import com.dynatrace.hash4j.hashing.Hashing;
-/** Remembers a number for each key, by the key's hash, in under 64 bytes however long the key is. */
+/**
+ * Remembers a number for each key, by the key's hash, in under 64 bytes however long the key is.
+ */
 public final class SeenKeys {
   private static final long FREE = 0;
 
@@ -20,7 +22,8 @@ public final class SeenKeys {
   public OptionalLong put(String key, long value) {
     long hash = hash(key);
     int slot = slot(hash == FREE ? 1 : hash);
-    OptionalLong earlier = slots[slot] == FREE ? OptionalLong.empty() : OptionalLong.of(slots[slot + 1]);
+    OptionalLong earlier =
+        slots[slot] == FREE ? OptionalLong.empty() : OptionalLong.of(slots[slot + 1]);
     slots[slot] = hash == FREE ? 1 : hash;
     slots[slot + 1] = value;
     if (earlier.isEmpty() && ++size > slots.length / 3) {

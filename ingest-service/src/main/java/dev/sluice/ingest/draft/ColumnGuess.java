@@ -1,33 +1,37 @@
 package dev.sluice.ingest.draft;
-import org.apache.commons.lang3.StringUtils;
 
-import dev.sluice.schemas.row.type.BadValueException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType;
-import java.util.function.Consumer;
+import dev.sluice.schemas.project.ColumnType.Kind;
+import dev.sluice.schemas.row.RawRowWriter;
+import dev.sluice.schemas.row.type.BadValueException;
 import dev.sluice.schemas.row.type.Conversion;
 import dev.sluice.schemas.row.type.Converter;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.schemas.row.RawRowWriter;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.ZoneOffset;
-
-import dev.sluice.schemas.project.ColumnType.Kind;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
 /** Narrows down a column's type: a reading stays in the running while it takes every cell. */
 final class ColumnGuess {
-  private static final Set<String> NULLS = Set.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-");
+  private static final Set<String> NULLS =
+      Set.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-");
 
   // Leading zeros, plus signs and spaces mark codes and phone numbers, which stay text.
   private static final String WHOLE = "-?(0|[1-9]\\d{0,17})";
-  private static final String POINT = "-?(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(,\\d{3}){1,5})(\\.\\d+([eE][-+]?\\d+)?)?-?";
-  private static final String COMMA = "-?(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(\\.\\d{3}){1,5})(,\\d+([eE][-+]?\\d+)?)?-?";
+  private static final String POINT =
+      "-?(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(,\\d{3}){1,5})(\\.\\d+([eE][-+]?\\d+)?)?-?";
+  private static final String COMMA =
+      "-?(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(\\.\\d{3}){1,5})(,\\d+([eE][-+]?\\d+)?)?-?";
   private static final String YEAR = "(19|20)\\d\\d";
   private static final String DATE = "(?=.*\\d{4})(?=.*[-/. ].*[-/. ]).*";
   private static final String OFFSET = "(Z|UTC|GMT|[-+]\\d\\d:?(\\d\\d)?)";
@@ -47,7 +51,8 @@ final class ColumnGuess {
     }
 
     static Reading number(String decimal, String shape) {
-      return new Reading(Kind.NUMERIC, Optional.empty(), Optional.of(decimal), Pattern.compile(shape));
+      return new Reading(
+          Kind.NUMERIC, Optional.empty(), Optional.of(decimal), Pattern.compile(shape));
     }
   }
 
@@ -90,14 +95,23 @@ final class ColumnGuess {
   private final ByteWriter scratch = new ByteWriter();
   private boolean hasValues;
 
-  /** Takes whether the source has numbers of its own, so that what it gives as text is no number. */
+  /**
+   * Takes whether the source has numbers of its own, so that what it gives as text is no number.
+   */
   ColumnGuess(boolean typedSource) {
     this.typedSource = typedSource;
     for (Reading reading : READINGS) {
       boolean signIsNamed = reading.decimal.filter(sign -> !sign.isEmpty()).isPresent();
       open.put(
           reading,
-          new Conversion(ColumnType.of(reading.kind), reading.format, ZoneOffset.UTC, signIsNamed, false, false, RawRowWriter.MAX_ROW_BYTES)
+          new Conversion(
+                  ColumnType.of(reading.kind),
+                  reading.format,
+                  ZoneOffset.UTC,
+                  signIsNamed,
+                  false,
+                  false,
+                  RawRowWriter.MAX_ROW_BYTES)
               .converter());
     }
   }
@@ -108,13 +122,18 @@ final class ColumnGuess {
       nulls.add(cell);
     } else {
       hasValues = true;
-      open.entrySet().removeIf(reading -> !takes(reading.getKey(), reading.getValue(), cell, typed));
+      open.entrySet()
+          .removeIf(reading -> !takes(reading.getKey(), reading.getValue(), cell, typed));
     }
   }
 
   /** Returns the one decimal sign with which the cells are numbers, if there is just one. */
   Optional<String> decimalSign() {
-    List<String> signs = open.keySet().stream().flatMap(reading -> reading.decimal.stream()).filter(sign -> !sign.isEmpty()).toList();
+    List<String> signs =
+        open.keySet().stream()
+            .flatMap(reading -> reading.decimal.stream())
+            .filter(sign -> !sign.isEmpty())
+            .toList();
     return signs.size() == 1 ? Optional.of(signs.get(0)) : Optional.empty();
   }
 
@@ -123,16 +142,24 @@ final class ColumnGuess {
     return open.keySet().stream().anyMatch(reading -> reading.decimal.equals(Optional.of("")));
   }
 
-  /** Returns the best reading under a dataset's decimal sign, and adds what a person must decide. */
+  /**
+   * Returns the best reading under a dataset's decimal sign, and adds what a person must decide.
+   */
   Optional<Reading> best(String decimal, Consumer<String> remarks) {
     List<Reading> left =
-        open.keySet().stream().filter(reading -> hasValues && reading.decimal.orElse(decimal).equals(decimal)).toList();
+        open.keySet().stream()
+            .filter(reading -> hasValues && reading.decimal.orElse(decimal).equals(decimal))
+            .toList();
     List<String> formats = left.stream().flatMap(reading -> reading.format.stream()).toList();
     if (left.isEmpty() && hasValues && !open.isEmpty()) {
-      remarks.accept("These look like numbers; set read.decimal to their decimal sign, and then the type to numeric.");
+      remarks.accept(
+          "These look like numbers; set read.decimal to their decimal sign, and then the type to numeric.");
     }
     if (!left.isEmpty() && left.get(0).format.isPresent() && formats.size() > 1) {
-      remarks.accept("These look like dates; set the type, and the format to " + String.join(" or ", formats) + ".");
+      remarks.accept(
+          "These look like dates; set the type, and the format to "
+              + String.join(" or ", formats)
+              + ".");
       return Optional.empty();
     }
     return left.stream().findFirst();
@@ -146,8 +173,12 @@ final class ColumnGuess {
   private boolean takes(Reading reading, Converter converter, String cell, boolean typed) {
     boolean number = reading.decimal.isPresent();
     boolean structure = reading.kind == Kind.JSONB || reading.kind == Kind.GEOMETRY;
-    boolean literal = number || Set.of(Kind.INTEGER, Kind.BIGINT, Kind.BOOLEAN, Kind.JSONB).contains(reading.kind);
-    if ((typedSource && literal && !typed) || (typed && reading.format.isPresent()) || (!structure && cell.length() > LONGEST_SCALAR)) {
+    boolean literal =
+        number
+            || Set.of(Kind.INTEGER, Kind.BIGINT, Kind.BOOLEAN, Kind.JSONB).contains(reading.kind);
+    if ((typedSource && literal && !typed)
+        || (typed && reading.format.isPresent())
+        || (!structure && cell.length() > LONGEST_SCALAR)) {
       return false;
     }
     if (typed && number) {
@@ -156,7 +187,11 @@ final class ColumnGuess {
     if (!reading.shape.matcher(cell).matches()) {
       return false;
     }
-    byte[] bytes = (reading.decimal.equals(Optional.of(",")) ? StringUtils.replaceChars(cell, ",.", ".,") : cell).getBytes(UTF_8);
+    byte[] bytes =
+        (reading.decimal.equals(Optional.of(","))
+                ? StringUtils.replaceChars(cell, ",.", ".,")
+                : cell)
+            .getBytes(UTF_8);
     try {
       scratch.truncate(0);
       converter.convert(bytes, 0, bytes.length, scratch);

@@ -1,42 +1,48 @@
 package dev.sluice.ingest.draft;
 
-import java.util.ArrayList;
-import dev.sluice.schemas.row.CellKind;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.sluice.schemas.project.Dataset;
-import dev.sluice.ingest.format.Formats;
-import java.util.HashSet;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.sluice.schemas.codec.Json;
-import dev.sluice.ingest.format.LateCrsException;
-import dev.sluice.schemas.row.Layout;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import dev.sluice.ingest.origin.Origin;
-import dev.sluice.schemas.row.RawRowReader;
-import dev.sluice.schemas.row.RawRowWriter;
-import dev.sluice.schemas.project.ReadSettings;
-import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.ingest.format.RowSource;
-import java.util.Set;
-import dev.sluice.ingest.format.Survey;
-import dev.sluice.ingest.format.Unpacked;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.ingest.draft.ColumnGuess.Reading;
+import dev.sluice.ingest.format.Formats;
+import dev.sluice.ingest.format.LateCrsException;
+import dev.sluice.ingest.format.RowSource;
+import dev.sluice.ingest.format.Survey;
+import dev.sluice.ingest.format.Unpacked;
+import dev.sluice.ingest.origin.Origin;
+import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.ColumnType.Kind;
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.ReadSettings;
 import dev.sluice.schemas.project.ReadSettings.Format;
-/** The entry under {@code datasets} for samples of one shape. Every row is read, so the samples load. */
+import dev.sluice.schemas.row.CellKind;
+import dev.sluice.schemas.row.Layout;
+import dev.sluice.schemas.row.RawRowReader;
+import dev.sluice.schemas.row.RawRowWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The entry under {@code datasets} for samples of one shape. Every row is read, so the samples
+ * load.
+ */
 final class DatasetDraft {
-  private static final Set<Kind> KEY_TYPES = Set.of(Kind.TEXT, Kind.INTEGER, Kind.BIGINT, Kind.UUID, Kind.DATE);
-  private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+  private static final Set<Kind> KEY_TYPES =
+      Set.of(Kind.TEXT, Kind.INTEGER, Kind.BIGINT, Kind.UUID, Kind.DATE);
+  private static final Set<String> SYSTEM_COLUMNS =
+      Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
   private record Field(String field, String column, ColumnGuess type, Optional<KeyGuess> key) {}
 
@@ -54,13 +60,19 @@ final class DatasetDraft {
     for (String field : survey.fields()) {
       if (!field.isBlank()) {
         String column = Spelling.name(field, "column_" + (fields.size() + 1), taken);
-        boolean likelyKey = survey.format() != Format.LOG && KeyGuess.isLikely(column, fields.size());
+        boolean likelyKey =
+            survey.format() != Format.LOG && KeyGuess.isLikely(column, fields.size());
         fields.add(
-            new Field(field, column, new ColumnGuess(survey.format().isJson()), likelyKey ? Optional.of(new KeyGuess()) : Optional.empty()));
+            new Field(
+                field,
+                column,
+                new ColumnGuess(survey.format().isJson()),
+                likelyKey ? Optional.of(new KeyGuess()) : Optional.empty()));
       }
     }
     if (fields.isEmpty()) {
-      throw new RefusedException("Cannot draft a dataset from " + samples.get(0).path() + ": it has no fields");
+      throw new RefusedException(
+          "Cannot draft a dataset from " + samples.get(0).path() + ": it has no fields");
     }
     for (int file = 0; file < samples.size(); file++) {
       try {
@@ -76,7 +88,10 @@ final class DatasetDraft {
     String decimal = decimal();
     survey.remarks().forEach(remark -> lines.add("# " + remark));
     if (unreadable > 0) {
-      lines.add("# Rows of the samples that cannot be read: " + unreadable + ". `sluice check DATASET FILE` shows them.");
+      lines.add(
+          "# Rows of the samples that cannot be read: "
+              + unreadable
+              + ". `sluice check DATASET FILE` shows them.");
     }
     mode(decimal);
     lines.add("columns:");
@@ -116,17 +131,34 @@ final class DatasetDraft {
 
   /** Returns the sign that the columns agree on where one needs it, or else an empty string. */
   private String decimal() {
-    Set<String> signs = fields.stream().flatMap(field -> field.type.decimalSign().stream()).collect(toSet());
-    boolean needed = signs.contains(",") || fields.stream().anyMatch(field -> field.type.decimalSign().isPresent() && !field.type.isPlainNumber())
-        || fields.stream().anyMatch(field -> !field.type.isPlainNumber() && field.type.best(".", remark -> {}).filter(reading -> reading.kind() == Kind.NUMERIC).isPresent());
+    Set<String> signs =
+        fields.stream().flatMap(field -> field.type.decimalSign().stream()).collect(toSet());
+    boolean needed =
+        signs.contains(",")
+            || fields.stream()
+                .anyMatch(
+                    field -> field.type.decimalSign().isPresent() && !field.type.isPlainNumber())
+            || fields.stream()
+                .anyMatch(
+                    field ->
+                        !field.type.isPlainNumber()
+                            && field
+                                .type
+                                .best(".", remark -> {})
+                                .filter(reading -> reading.kind() == Kind.NUMERIC)
+                                .isPresent());
     return signs.size() == 1 && needed ? signs.iterator().next() : "";
   }
 
   private void mode(String decimal) {
     Optional<Field> key =
         fields.stream()
-            .filter(field -> field.key.filter(KeyGuess::isUnique).isPresent() && field.type.nulls().isEmpty())
-            .filter(field -> KEY_TYPES.contains(kind(field, field.type.best(decimal, remark -> {}))))
+            .filter(
+                field ->
+                    field.key.filter(KeyGuess::isUnique).isPresent()
+                        && field.type.nulls().isEmpty())
+            .filter(
+                field -> KEY_TYPES.contains(kind(field, field.type.best(decimal, remark -> {}))))
             .filter(field -> rows > 1 || KeyGuess.isNamedLikeOne(field.column))
             .min(Comparator.comparing(field -> !KeyGuess.isNamedLikeOne(field.column)));
     if (key.isEmpty()) {
@@ -135,12 +167,14 @@ final class DatasetDraft {
     }
     boolean versions =
         samples.size() == 1
-            || (key.get().key.orElseThrow().returnsInLaterFiles() && samples.stream().allMatch(sample -> sample.period().isPresent()));
+            || (key.get().key.orElseThrow().returnsInLaterFiles()
+                && samples.stream().allMatch(sample -> sample.period().isPresent()));
     lines.add(
         versions
             ? "mode: replace  # each file is the whole table: a key that it lacks is deleted"
             : "mode: mutation  # each file adds and changes rows; replace would also delete those that it lacks");
-    lines.add("mutation_key: [" + key.get().column + "]  # a guess: no sample has a value of it twice");
+    lines.add(
+        "mutation_key: [" + key.get().column + "]  # a guess: no sample has a value of it twice");
   }
 
   private Kind kind(Field field, Optional<Reading> reading) {
@@ -154,16 +188,27 @@ final class DatasetDraft {
     List<String> remarks = new ArrayList<>();
     Optional<Reading> reading = field.type.best(decimal, remarks::add);
     List<String> settings = new ArrayList<>();
-    if (fields.stream().anyMatch(other -> Survey.fills(other.field, field.column) != other.equals(field))) {
+    if (fields.stream()
+        .anyMatch(other -> Survey.fills(other.field, field.column) != other.equals(field))) {
       settings.add("from: " + Spelling.yaml(field.field));
     }
-    reading.flatMap(Reading::format).ifPresent(format -> settings.add("format: " + Spelling.yaml(format)));
+    reading
+        .flatMap(Reading::format)
+        .ifPresent(format -> settings.add("format: " + Spelling.yaml(format)));
     if (reading.isPresent() && !field.type.nulls().isEmpty()) {
-      settings.add(field.type.nulls().stream().map(word -> Json.write(word) + ": \"\"").collect(joining(", ", "rename: {", "}")));
+      settings.add(
+          field.type.nulls().stream()
+              .map(word -> Json.write(word) + ": \"\"")
+              .collect(joining(", ", "rename: {", "}")));
     }
     String type = kind(field, reading).label();
     lines.add(
-        "  " + field.column + ": " + (settings.isEmpty() ? type : "{type: " + type + ", " + String.join(", ", settings) + "}")
+        "  "
+            + field.column
+            + ": "
+            + (settings.isEmpty()
+                ? type
+                : "{type: " + type + ", " + String.join(", ", settings) + "}")
             + remarks.stream().map(remark -> "  # " + remark).collect(joining()));
   }
 
@@ -171,7 +216,10 @@ final class DatasetDraft {
     ReadSettings read = survey.read();
     Map<String, Optional<String>> settings = new LinkedHashMap<>();
     settings.put("format", read.format().map(format -> format.name().toLowerCase(Locale.ROOT)));
-    settings.put("encoding", Optional.of(read.encoding().toLowerCase(Locale.ROOT)).filter(name -> !name.equals("utf-8")));
+    settings.put(
+        "encoding",
+        Optional.of(read.encoding().toLowerCase(Locale.ROOT))
+            .filter(name -> !name.equals("utf-8")));
     settings.put("header", Optional.of("false").filter(unused -> !read.header()));
     // With a header, the columns tell the delimiter, and another may come tomorrow.
     settings.put("delimiter", read.delimiter().filter(unused -> !read.header()));
@@ -180,9 +228,11 @@ final class DatasetDraft {
     settings.put("pattern", read.pattern());
     settings.put("sheet", read.sheet());
     List<String> given = new ArrayList<>();
-    settings.forEach((key, value) -> value.ifPresent(text -> given.add(key + ": " + Spelling.yaml(text))));
+    settings.forEach(
+        (key, value) -> value.ifPresent(text -> given.add(key + ": " + Spelling.yaml(text))));
     if (!read.fields().isEmpty()) {
-      given.add(read.fields().stream().map(Spelling::yaml).collect(joining(", ", "fields: [", "]")));
+      given.add(
+          read.fields().stream().map(Spelling::yaml).collect(joining(", ", "fields: [", "]")));
     }
     if (!given.isEmpty()) {
       lines.add("read: {" + String.join(", ", given) + "}");
@@ -191,7 +241,9 @@ final class DatasetDraft {
 
   private void deliveries() {
     lines.add("deliveries:");
-    Map<String, List<Sample>> byPattern = samples.stream().collect(groupingBy(Sample::pattern, LinkedHashMap::new, Collectors.toList()));
+    Map<String, List<Sample>> byPattern =
+        samples.stream()
+            .collect(groupingBy(Sample::pattern, LinkedHashMap::new, Collectors.toList()));
     byPattern.forEach(
         (pattern, files) -> {
           if (files.size() > 1 && !pattern.startsWith("http")) {

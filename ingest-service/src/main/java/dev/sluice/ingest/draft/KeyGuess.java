@@ -1,10 +1,13 @@
 package dev.sluice.ingest.draft;
 
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
 import dev.sluice.ingest.delivery.SeenKeys;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
-/** Finds out whether a column could be the key: it has a value in each row, and none twice in a file. */
+/**
+ * Finds out whether a column could be the key: it has a value in each row, and none twice in a
+ * file.
+ */
 final class KeyGuess {
   private static final String LIKE_A_KEY = "(.*_)?(key|code|sku|symbol|nr|no|number)|.*(id|nummer)";
 

@@ -1,21 +1,21 @@
 package dev.sluice.ingest.draft;
-import org.apache.commons.io.IOUtils;
 
-import java.util.ArrayList;
+import dev.sluice.ingest.format.Survey;
+import dev.sluice.ingest.origin.Origin;
+import dev.sluice.ingest.origin.Origins;
+import dev.sluice.ingest.origin.Spool;
 import dev.sluice.schemas.error.ConfigurationException;
-import java.util.HashSet;
+import dev.sluice.schemas.error.RefusedException;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.ingest.origin.Origin;
-import dev.sluice.ingest.origin.Origins;
-import java.nio.file.Path;
-import dev.sluice.schemas.error.RefusedException;
 import java.util.Set;
-import dev.sluice.ingest.origin.Spool;
-import dev.sluice.ingest.format.Survey;
+import org.apache.commons.io.IOUtils;
 
 /** Drafts a {@code sluice.yaml} from sample files. Those of one shape become one dataset. */
 public final class ProjectDraft {
@@ -31,8 +31,14 @@ public final class ProjectDraft {
         byShape.computeIfAbsent(sample.survey(), unused -> new ArrayList<>()).add(sample);
       }
       List<String> lines = new ArrayList<>();
-      lines.add("# Drafted from sample files. Check the modes, keys and types before the first `sluice run`.");
-      lines.add("name: " + Spelling.table(String.valueOf(directory.getFileName()), "project", new HashSet<>(Set.of("public"))));
+      lines.add(
+          "# Drafted from sample files. Check the modes, keys and types before the first `sluice run`.");
+      lines.add(
+          "name: "
+              + Spelling.table(
+                  String.valueOf(directory.getFileName()),
+                  "project",
+                  new HashSet<>(Set.of("public"))));
       lines.add("time_zone: UTC  # of periods, and of times without an offset");
       lines.add("datasets:");
       Set<String> taken = new HashSet<>();
@@ -48,7 +54,8 @@ public final class ProjectDraft {
     }
   }
 
-  private static Sample sample(Path directory, String file, List<Spool> downloads) throws IOException {
+  private static Sample sample(Path directory, String file, List<Spool> downloads)
+      throws IOException {
     Origin origin = Origins.named(file, List.of());
     if (origin.isRemote()) {
       Spool download = new Spool(origin);
@@ -56,10 +63,12 @@ public final class ProjectDraft {
       return new Sample(download, origin.location(), Survey.of(download));
     }
     if (origin.sizeBytes().isEmpty()) {
-      throw new ConfigurationException("Cannot draft from a pipe, which no project could name; save it as a file");
+      throw new ConfigurationException(
+          "Cannot draft from a pipe, which no project could name; save it as a file");
     }
     Path path = Path.of(file).toAbsolutePath().normalize();
     boolean relative = path.startsWith(directory) || !Path.of(file).isAbsolute();
-    return new Sample(origin, (relative ? directory.relativize(path) : path).toString(), Survey.of(origin));
+    return new Sample(
+        origin, (relative ? directory.relativize(path) : path).toString(), Survey.of(origin));
   }
 }

@@ -1,12 +1,12 @@
 package dev.sluice.ingest.draft;
-import org.apache.commons.lang3.StringUtils;
 
-import java.util.HashSet;
 import dev.sluice.schemas.codec.Json;
+import java.text.Normalizer;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 
-import java.text.Normalizer;
 /** Names as Postgres likes them, and values as YAML takes them. */
 final class Spelling {
   private static final int MAX_NAME_CHARS = 48;
@@ -16,8 +16,12 @@ final class Spelling {
   /** Returns a name in lower-case ASCII that is not yet taken, and takes it. */
   static String name(String text, String otherwise, Set<String> taken) {
     String words =
-        Normalizer.normalize(text.replaceAll("(\\p{Ll})(\\p{Lu})", "$1_$2").toLowerCase(Locale.ROOT), Normalizer.Form.NFKD)
-            .replace("ø", "o").replace("æ", "ae").replace("ß", "ss")
+        Normalizer.normalize(
+                text.replaceAll("(\\p{Ll})(\\p{Lu})", "$1_$2").toLowerCase(Locale.ROOT),
+                Normalizer.Form.NFKD)
+            .replace("ø", "o")
+            .replace("æ", "ae")
+            .replace("ß", "ss")
             .replaceAll("\\p{M}", "")
             .replaceAll("[^a-z0-9]+", "_");
     String stem = StringUtils.strip(StringUtils.left(words, MAX_NAME_CHARS), "_");
@@ -40,6 +44,8 @@ final class Spelling {
   }
 
   static String yaml(String value) {
-    return value.matches("[\\p{L}\\d_./][\\p{L}\\d_./-]*") ? value : Json.write(value.replace("${", "$${"));
+    return value.matches("[\\p{L}\\d_./][\\p{L}\\d_./-]*")
+        ? value
+        : Json.write(value.replace("${", "$${"));
   }
 }

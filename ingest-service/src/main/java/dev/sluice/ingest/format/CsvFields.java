@@ -1,7 +1,5 @@
 package dev.sluice.ingest.format;
 
-import java.util.ArrayList;
-
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
@@ -10,6 +8,7 @@ import de.siegmar.fastcsv.reader.RecordType;
 import dev.sluice.schemas.row.RawRowWriter;
 import java.io.Reader;
 import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -50,7 +49,7 @@ final class CsvFields extends CsvCallbackHandler<CsvFields> {
     return rows;
   }
 
-/** Returns the records of a text. Each step refills this object, and reads no further ahead. */
+  /** Returns the records of a text. Each step refills this object, and reads no further ahead. */
   Iterator<CsvFields> records(Reader text) {
     return parser().build(this, text).iterator();
   }

@@ -255,7 +255,10 @@ final class CsvStart {
 
   private Map<String, List<CsvFields>> sampleRows() {
     Map<String, List<CsvFields>> rows = new LinkedHashMap<>();
-    delimiters.forEach(delimiter -> rows.put(delimiter, CsvFields.ofSample(sample.subList(first, sample.size()), delimiter)));
+    delimiters.forEach(
+        delimiter ->
+            rows.put(
+                delimiter, CsvFields.ofSample(sample.subList(first, sample.size()), delimiter)));
     return rows;
   }
 

@@ -1,7 +1,5 @@
 package dev.sluice.ingest.format;
 
-import java.util.Optional;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
@@ -17,6 +15,7 @@ import dev.sluice.schemas.row.type.Projection;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,9 +104,11 @@ final class JsonSource implements RowSource {
     parser.close();
   }
 
-  Optional<String> otherArray() { return Optional.ofNullable(otherArray); }
+  Optional<String> otherArray() {
+    return Optional.ofNullable(otherArray);
+  }
 
-private boolean readItem(JsonToken token, RawRowWriter out) throws IOException {
+  private boolean readItem(JsonToken token, RawRowWriter out) throws IOException {
     if (token == JsonToken.END_ARRAY) {
       inArray = false;
       return false;

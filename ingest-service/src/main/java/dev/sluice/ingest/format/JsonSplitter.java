@@ -110,9 +110,11 @@ final class JsonSplitter implements RecordSplitter {
   }
 
   /** Returns the fields that the records have had so far. */
-List<String> fields() { return List.copyOf(fields); }
+  List<String> fields() {
+    return List.copyOf(fields);
+  }
 
-boolean readsGeometry() {
+  boolean readsGeometry() {
     return format == Format.GEOJSON || wanted.stream().anyMatch(Wanted::geometry);
   }
 

@@ -12,11 +12,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The rows of the first sheet that has a dataset's columns, below its header. */
 final class SheetRows implements RowSource {
-  
 
   /** A row that could be the header. */
   private record Header(String sheet, Line line, Wanted.Fit fit) {}
@@ -122,9 +120,8 @@ final class SheetRows implements RowSource {
   private Optional<Header> findHeader(List<String> sheets, List<Wanted> wanted) {
     Optional<Header> best = Optional.empty();
     for (String sheet : sheets) {
-      
-      for (Line line :
-          book.sample(sheet)) {
+
+      for (Line line : book.sample(sheet)) {
         Header header = new Header(sheet, line, Wanted.fit(wanted, new FieldNames(line.texts())));
         if (header.fit.isHeader()) {
           return Optional.of(header);

@@ -1,39 +1,37 @@
 package dev.sluice.ingest.format;
-import org.apache.commons.io.IOUtils;
-import java.io.InputStreamReader;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.sluice.ingest.origin.Origin;
+import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.Column;
 import dev.sluice.schemas.project.ColumnType;
-import java.util.Comparator;
 import dev.sluice.schemas.project.Dataset;
-import java.util.HashMap;
+import dev.sluice.schemas.project.Mode;
+import dev.sluice.schemas.project.ReadSettings;
+import dev.sluice.schemas.project.ReadSettings.Format;
+import dev.sluice.schemas.row.RawRowReader;
+import dev.sluice.schemas.row.RawRowWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.util.stream.IntStream;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sluice.schemas.project.Mode;
 import java.util.Optional;
-import dev.sluice.ingest.origin.Origin;
-import dev.sluice.schemas.row.RawRowReader;
-import dev.sluice.schemas.row.RawRowWriter;
-import dev.sluice.schemas.project.ReadSettings;
-import dev.sluice.schemas.error.RefusedException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.groupingBy;
+import org.apache.commons.io.IOUtils;
 
-import dev.sluice.schemas.project.ReadSettings.Format;
-import java.nio.charset.Charset;
-import java.nio.charset.CharacterCodingException;
-import java.io.BufferedReader;
-import java.io.Reader;
-import java.io.Writer;
-import java.io.StringReader;
 /**
  * What a sample file looks like, found without a dataset to go by. These are guesses, for a draft
  * that a person reads.
@@ -59,17 +57,23 @@ public record Survey(Format format, ReadSettings read, List<String> fields, List
     String encoding = encoding(origin);
     ReadSettings read = plain.with(draft -> draft.encoding = encoding);
     String start = reading(origin, read, file -> start(file, read));
-    Format format = known.orElse(start.stripLeading().matches("(?s)[\\[{]\\s*[\"{].*") ? Format.JSON : Format.CSV);
+    Format format =
+        known.orElse(
+            start.stripLeading().matches("(?s)[\\[{]\\s*[\"{].*") ? Format.JSON : Format.CSV);
     Survey survey =
         switch (format) {
           case CSV, XLSX -> csv(origin.name(), start, read);
           case JSON, JSONL, GEOJSON -> json(origin, format, read);
           case LOG -> log(origin.name(), start, read);
         };
-    ReadSettings found = known.isPresent() ? survey.read : survey.read.with(draft -> draft.format = Optional.of(format));
+    ReadSettings found =
+        known.isPresent()
+            ? survey.read
+            : survey.read.with(draft -> draft.format = Optional.of(format));
     List<String> remarks = new ArrayList<>(survey.remarks);
     if (encoding.equals("windows-1252") || encoding.equals("ISO-8859-1")) {
-      remarks.add("The file is not UTF-8, and its encoding is a guess: look at its accented letters.");
+      remarks.add(
+          "The file is not UTF-8, and its encoding is a guess: look at its accented letters.");
     }
     return new Survey(format, found, survey.fields, remarks);
   }
@@ -78,11 +82,35 @@ public record Survey(Format format, ReadSettings read, List<String> fields, List
   public static Dataset asText(List<String> fields, ReadSettings read) {
     List<Column> columns =
         fields.stream()
-            .map(field -> new Column(field, ColumnType.of(ColumnType.Kind.TEXT), List.of(), Optional.empty(), true, true, Optional.empty(), Column.Cleaning.DEFAULT, Column.Rules.NONE))
+            .map(
+                field ->
+                    new Column(
+                        field,
+                        ColumnType.of(ColumnType.Kind.TEXT),
+                        List.of(),
+                        Optional.empty(),
+                        true,
+                        true,
+                        Optional.empty(),
+                        Column.Cleaning.DEFAULT,
+                        Column.Rules.NONE))
             .toList();
     return new Dataset(
-        "sample", Mode.APPEND, List.of(), columns, Optional.empty(), Map.of(), Optional.empty(), Optional.empty(), Optional.empty(),
-        read, List.of(), List.of(), Optional.empty(), true, Optional.empty());
+        "sample",
+        Mode.APPEND,
+        List.of(),
+        columns,
+        Optional.empty(),
+        Map.of(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        read,
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        true,
+        Optional.empty());
   }
 
   /** Returns whether a column of that name takes the field without a {@code from}. */
@@ -105,7 +133,12 @@ public record Survey(Format format, ReadSettings read, List<String> fields, List
     int first = reading(origin, ReadSettings.DEFAULT, file -> file.plain().read());
     for (String encoding : first >= 0xFE ? List.of("UTF-16") : List.of("UTF-8", "windows-1252")) {
       try {
-        reading(origin, ReadSettings.DEFAULT, file -> new InputStreamReader(file.plain(), Charset.forName(encoding).newDecoder()).transferTo(Writer.nullWriter()));
+        reading(
+            origin,
+            ReadSettings.DEFAULT,
+            file ->
+                new InputStreamReader(file.plain(), Charset.forName(encoding).newDecoder())
+                    .transferTo(Writer.nullWriter()));
         return encoding;
       } catch (CharacterCodingException e) {
         // The next one may fit.
@@ -121,23 +154,33 @@ public record Survey(Format format, ReadSettings read, List<String> fields, List
 
   /** The delimiter is the one that gives the most lines the same number of fields. */
   private static Survey csv(String file, String start, ReadSettings read) {
-    List<String> lines = start.lines().filter(line -> !line.matches("(?i)\"?sep=.*")).limit(SAMPLE_ROWS).toList();
-    String delimiter = Collections.max(DELIMITERS, Comparator.comparingLong(one -> regularity(split(lines, one))));
+    List<String> lines =
+        start.lines().filter(line -> !line.matches("(?i)\"?sep=.*")).limit(SAMPLE_ROWS).toList();
+    String delimiter =
+        Collections.max(DELIMITERS, Comparator.comparingLong(one -> regularity(split(lines, one))));
     List<List<String>> rows = split(lines, delimiter);
-    return table(file, Format.CSV, rows, read.with(draft -> draft.delimiter = Optional.of(delimiter)));
+    return table(
+        file, Format.CSV, rows, read.with(draft -> draft.delimiter = Optional.of(delimiter)));
   }
 
   private static List<List<String>> split(List<String> lines, String delimiter) {
     List<List<String>> rows = new ArrayList<>();
     for (CsvFields fields : CsvFields.ofSample(lines, delimiter)) {
-      rows.add(Stream.concat(fields.texts().stream(), Stream.generate(() -> "")).limit(fields.count()).toList());
+      rows.add(
+          Stream.concat(fields.texts().stream(), Stream.generate(() -> ""))
+              .limit(fields.count())
+              .toList());
     }
     return rows;
   }
 
   private static long regularity(List<List<String>> rows) {
-    return rows.stream().map(List::size).filter(width -> width > 1).collect(groupingBy(width -> width, Collectors.counting()))
-        .entrySet().stream()
+    return rows.stream()
+        .map(List::size)
+        .filter(width -> width > 1)
+        .collect(groupingBy(width -> width, Collectors.counting()))
+        .entrySet()
+        .stream()
         .mapToLong(widths -> widths.getValue() * SAMPLE_CHARS + widths.getKey())
         .max()
         .orElse(0);
@@ -147,42 +190,66 @@ public record Survey(Format format, ReadSettings read, List<String> fields, List
     try (Workbook book = Workbook.open(file, ReadSettings.DEFAULT)) {
       List<String> sheets = book.sheets(Optional.empty());
       Map<String, List<List<String>>> samples = new LinkedHashMap<>();
-      sheets.forEach(sheet -> samples.put(sheet, book.sample(sheet).stream().map(Workbook.Line::texts).toList()));
+      sheets.forEach(
+          sheet ->
+              samples.put(sheet, book.sample(sheet).stream().map(Workbook.Line::texts).toList()));
       // The first sheet may be a cover.
       Optional<String> chosen =
-          samples.entrySet().stream().filter(sample -> sample.getValue().stream().filter(row -> row.size() > 1).count() > 1)
-              .map(Map.Entry::getKey).findFirst().or(() -> sheets.stream().findFirst());
+          samples.entrySet().stream()
+              .filter(
+                  sample -> sample.getValue().stream().filter(row -> row.size() > 1).count() > 1)
+              .map(Map.Entry::getKey)
+              .findFirst()
+              .or(() -> sheets.stream().findFirst());
       return table(
           file.name(),
           Format.XLSX,
           chosen.map(samples::get).orElse(List.of()),
-          ReadSettings.DEFAULT.with(draft -> draft.sheet = chosen.filter(sheet -> sheets.size() > 1)));
+          ReadSettings.DEFAULT.with(
+              draft -> draft.sheet = chosen.filter(sheet -> sheets.size() > 1)));
     }
   }
 
   /** The header is the first row that fills over half as many cells as the fullest. */
-  private static Survey table(String file, Format format, List<List<String>> rows, ReadSettings read) {
+  private static Survey table(
+      String file, Format format, List<List<String>> rows, ReadSettings read) {
     long fullest = rows.stream().mapToLong(Survey::filled).max().orElse(0);
     List<String> header =
-        rows.stream().filter(row -> filled(row) * 2 > fullest).findFirst()
+        rows.stream()
+            .filter(row -> filled(row) * 2 > fullest)
+            .findFirst()
             .orElseThrow(() -> Messages.refusal(file, "it is empty"))
-            .stream().map(String::strip).toList();
+            .stream()
+            .map(String::strip)
+            .toList();
     if (header.stream().anyMatch(cell -> cell.matches(DATUM))) {
-      int width = format == Format.CSV ? header.size() : rows.stream().mapToInt(List::size).max().orElseThrow();
+      int width =
+          format == Format.CSV
+              ? header.size()
+              : rows.stream().mapToInt(List::size).max().orElseThrow();
       return new Survey(
           format,
           read.with(draft -> draft.header = false),
           IntStream.rangeClosed(1, width).mapToObj(i -> "column_" + i).toList(),
-          List.of("The first row looks like data, not like a header: give the columns their names."));
+          List.of(
+              "The first row looks like data, not like a header: give the columns their names."));
     }
     Map<String, Integer> counts = new HashMap<>();
     List<String> distinct =
         header.stream()
-            .map(field -> field.isEmpty() || counts.merge(field, 1, Integer::sum) == 1 ? field : field + "_" + counts.get(field))
+            .map(
+                field ->
+                    field.isEmpty() || counts.merge(field, 1, Integer::sum) == 1
+                        ? field
+                        : field + "_" + counts.get(field))
             .toList();
     return distinct.equals(header)
         ? new Survey(format, read, header, List.of())
-        : new Survey(format, read.with(draft -> draft.fields = distinct), distinct, List.of("The header repeats a name, so fields go by their position."));
+        : new Survey(
+            format,
+            read.with(draft -> draft.fields = distinct),
+            distinct,
+            List.of("The header repeats a name, so fields go by their position."));
   }
 
   private static long filled(List<String> row) {
@@ -236,6 +303,7 @@ public record Survey(Format format, ReadSettings read, List<String> fields, List
         return new Survey(Format.LOG, withPattern, splitter.layout().fields(), List.of());
       }
     }
-    throw Messages.refusal(file, "it is no web server's log; write its dataset by hand, with a read.pattern");
+    throw Messages.refusal(
+        file, "it is no web server's log; write its dataset by hand, with a read.pattern");
   }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.ingest.format;
 
-import java.util.stream.Stream;
-
 import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.ReadSettings;
 import java.io.Closeable;
@@ -9,6 +7,7 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
@@ -22,7 +21,7 @@ final class Workbook implements Closeable {
 
   private static final int SAMPLE_ROWS = 100;
 
-private final String file;
+  private final String file;
   private final ReadableWorkbook book;
 
   /** A row that is not blank, with its cells up to the last that is not. */
@@ -101,11 +100,11 @@ private final String file;
   }
 
   /** Returns the first rows of a sheet, among which its header must be. */
-List<Line> sample(String sheet) {
-return Stream.generate(rows(sheet)::next).limit(SAMPLE_ROWS).flatMap(Optional::stream).toList();
-}
+  List<Line> sample(String sheet) {
+    return Stream.generate(rows(sheet)::next).limit(SAMPLE_ROWS).flatMap(Optional::stream).toList();
+  }
 
-@Override
+  @Override
   public void close() throws IOException {
     book.close();
   }

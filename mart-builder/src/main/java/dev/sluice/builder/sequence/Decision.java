@@ -70,7 +70,7 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
               .formatted(findings.hotKey().get());
     } else if (badRows > request.maxErrors()) {
       cause = request.describeBadRows(badRows, progress.counts().read());
-} else if (mode() == Mode.REPLACE
+    } else if (mode() == Mode.REPLACE
         && progress.partial()
         && !begin.definition().keyed()
         && findings.tableRows() > 0) {
@@ -79,8 +79,7 @@ record Decision(Lane lane, List<Delivery> deliveries, BatchRecord.Begin begin, P
     } else if (mode() != Mode.REPLACE || request.offer().may(Permit.DELETES)) {
       return load;
     } else if ((begin.definition().keyed() ? progress.sent() : progress.good()) == 0) {
-      cause =
-          Request.Deliver.EMPTY;
+      cause = Request.Deliver.EMPTY;
     } else if (!request.maxDeletes().allows(deleted, findings.tableRows())) {
       cause =
           String.format(

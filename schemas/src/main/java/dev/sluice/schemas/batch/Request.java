@@ -1,13 +1,12 @@
 package dev.sluice.schemas.batch;
 
-import java.util.Locale;
-
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sluice.schemas.project.DeleteLimit;
 import dev.sluice.schemas.project.StatisticsSettings;
 import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RowSettings;
 import java.util.List;
+import java.util.Locale;
 
 /** What a batch asks of its dataset. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
@@ -22,12 +21,19 @@ public sealed interface Request {
       DeleteLimit maxDeletes,
       StatisticsSettings statistics)
       implements Request {
-public static final String EMPTY = "it has no good rows, so it would empty the table. If that is meant, use --allow-deletes";
+    public static final String EMPTY =
+        "it has no good rows, so it would empty the table. If that is meant, use --allow-deletes";
 
-public String describeBadRows(long bad, long read) {
-return String.format(Locale.ROOT, "%,d of %,d rows %s bad, and read.max_errors is %d", bad, read, bad == 1 ? "is" : "are", maxErrors);
-}
-}
+    public String describeBadRows(long bad, long read) {
+      return String.format(
+          Locale.ROOT,
+          "%,d of %,d rows %s bad, and read.max_errors is %d",
+          bad,
+          read,
+          bad == 1 ? "is" : "are",
+          maxErrors);
+    }
+  }
 
   /**
    * Add the rows that follow, once rejected, to their delivery.
