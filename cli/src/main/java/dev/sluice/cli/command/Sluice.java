@@ -44,6 +44,7 @@ import picocli.CommandLine.ScopeType;
       DropCommand.class,
       ServeCommand.class,
       TapPostgresCommand.class,
+      TargetPostgresCommand.class,
       TargetCsvCommand.class,
       StatsCommand.class
     })

@@ -8,6 +8,7 @@ import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType;
 import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.row.Timestamps;
 import dev.sluice.schemas.row.type.CopyText;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -140,6 +141,18 @@ public final class RowShape {
                     ("\\U\t".repeat(spared.field()) + CopyText.cell(spared.value()))
                         .getBytes(UTF_8)))
         .isPresent();
+  }
+
+  /** Returns the row with a time in a field, unless that has a value. */
+  public byte[] marked(byte[] row, int field, long time) {
+    String before = "\\U\t".repeat(field);
+    String utc = Timestamps.utc(time);
+    return agrees(row, (before + "\\N").getBytes(UTF_8))
+        ? apply(
+            row,
+            (before + (kinds[field] == ColumnType.Kind.TIMESTAMP ? utc.replace("+00", "") : utc))
+                .getBytes(UTF_8))
+        : row;
   }
 
   public boolean setsAll(byte[] patch) {
