@@ -34,7 +34,7 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       DeliverCommand.class,
       SqlCommand.class,
-      StatusCommand.class,
+      StatusCommand.class, ExportCommand.class,
       CheckCommand.class,
       RejectsCommand.class,
       ReplayCommand.class,
