@@ -1,22 +1,23 @@
 package dev.sluice.cli;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import dev.sluice.ingest.SharedData;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.sluice.ingest.SharedData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 /** {@code init}, {@code check DATASET FILE} and {@code export}. */
 class FilesInAndOutTest {
   @TempDir Path directory;
@@ -41,7 +42,8 @@ class FilesInAndOutTest {
     String file = project.write(name, content.replace('/', '\n')).toString();
 
     project.sluice("init", file).expect(2);
-    assertThat(project.sluice("init", file, "--force").expect(0).out()).contains(expected.split("~", -1));
+    assertThat(project.sluice("init", file, "--force").expect(0).out())
+        .contains(expected.split("~", -1));
     project.sluice("check", "a", file).expect(0);
   }
 
@@ -55,7 +57,8 @@ class FilesInAndOutTest {
     TestProject project = new TestProject(directory, "");
     String file = SharedData.path(sample).toString();
 
-    assertThat(project.sluice("init", file, "--force").expect(0).out()).contains(expected.split("~", -1));
+    assertThat(project.sluice("init", file, "--force").expect(0).out())
+        .contains(expected.split("~", -1));
     project.sluice("check", dataset, file).expect(0);
   }
 
@@ -66,35 +69,48 @@ class FilesInAndOutTest {
     String others = project.write("t-2024-02.csv", "id\n3\n").toString();
     String same = project.write("t-2024-03.csv", "id\n2\n").toString();
 
-    assertThat(project.sluice("init", january, others, "--force").expect(0).out()).contains("mode: mutation", "t-{period}.csv");
-    assertThat(project.sluice("init", january, same, "--force").expect(0).out()).contains("mode: replace");
+    assertThat(project.sluice("init", january, others, "--force").expect(0).out())
+        .contains("mode: mutation", "t-{period}.csv");
+    assertThat(project.sluice("init", january, same, "--force").expect(0).out())
+        .contains("mode: replace");
   }
 
   @Test
   void aDryRunFindsEveryBadRowAndNeedsNoServer() {
     TestProject project =
-        new TestProject(directory, "datasets: {d: {mode: replace, mutation_key: id, columns: {id: integer, n: {type: numeric, max: 5, warn: true}}}}");
+        new TestProject(
+            directory,
+            "datasets: {d: {mode: replace, mutation_key: id, columns: {id: integer, n: {type: numeric, max: 5, warn: true}}}}");
     project.environment.clear();
     String many = IntStream.range(10, 2000).mapToObj(id -> id + ",1\n").collect(joining());
     Path file = project.write("d.csv", "id,n\n1,1.5\n1,1.50\nx,1\n2,9\n" + many + "1,2\n");
 
     assertThat(project.sluice("check", "d", file.toString()).expect(1).err())
-        .contains("line 4, column id", "line 5, column n", "line 1996: An earlier row has the key '1'", "2 of 1,995 rows are bad")
+        .contains(
+            "line 4, column id",
+            "line 5, column n",
+            "line 1996: An earlier row has the key '1'",
+            "2 of 1,995 rows are bad")
         .doesNotContain("line 3");
     assertThat(directory.resolve(".sluice")).doesNotExist();
   }
 
   @Test
   void aDryRunGivesAReasonForEachInvalidGeoJsonFile() throws IOException {
-    TestProject project = new TestProject(directory, "datasets: {d: {mode: append, columns: {shape: geometry}}}");
+    TestProject project =
+        new TestProject(directory, "datasets: {d: {mode: append, columns: {shape: geometry}}}");
     for (String folder : List.of("invalid_structure", "invalid_geometries")) {
       for (Path file : files("geojson/" + folder)) {
         TestProject.Result result = project.sluice("check", "d", file.toString());
         if (file.toString().matches(".*(_ccw|_cw|id_type|no_properties|lowercase)\\.geojson")) {
           // Their meaning is plain, and RFC 7946 asks readers to take either winding.
-          assertThat(result.expect(0).out()).as(file.toString()).contains(file.toString().contains("cw.") ? "fits" : "strict GeoJSON");
+          assertThat(result.expect(0).out())
+              .as(file.toString())
+              .contains(file.toString().contains("cw.") ? "fits" : "strict GeoJSON");
         } else {
-          assertThat(result.err()).as(file.toString()).contains(file.getFileName() + ", line ", "would be refused");
+          assertThat(result.err())
+              .as(file.toString())
+              .contains(file.getFileName() + ", line ", "would be refused");
         }
       }
     }
@@ -109,11 +125,18 @@ class FilesInAndOutTest {
           texts: {mode: replace, mutation_key: id, columns: {id: integer, t: text, n: numeric, j: jsonb}}
         """;
     try (TestProject project = new TestProject(directory, yaml).serving()) {
-      project.deliver("texts", "t.jsonl", """
+      project
+          .deliver(
+              "texts",
+              "t.jsonl",
+              """
           {"id":10,"t":"=1+1","n":-1.50,"j":{"a":[1]}}
           {"id":2,"t":""}
           {"id":3,"t":"+47 22;\\"x\\""}
-          """, "--period", "initial").expect(0);
+          """,
+              "--period",
+              "initial")
+          .expect(0);
 
       assertThat(export(project, "texts", "t.csv"))
           .isEqualTo(
@@ -123,7 +146,9 @@ class FilesInAndOutTest {
               3,"+47 22;""x""\",,,-infinity,initial
               10,'=1+1,-1.50,"{""a"": [1]}",-infinity,initial
               """);
-      assertThat(export(project, "texts_history", "t.jsonl")).contains("{\"id\":10,\"t\":\"=1+1\",\"n\":-1.50,\"j\":{\"a\": [1]},").hasLineCount(3);
+      assertThat(export(project, "texts_history", "t.jsonl"))
+          .contains("{\"id\":10,\"t\":\"=1+1\",\"n\":-1.50,\"j\":{\"a\": [1]},")
+          .hasLineCount(3);
       project.sluice("export", "texts", "-o", directory.resolve("t.geojson").toString()).expect(2);
       project.sluice("export", "other", "-o", directory.resolve("t.csv").toString()).expect(2);
 
@@ -138,17 +163,26 @@ class FilesInAndOutTest {
       }
       project.deliver("shapes", "all.geojson", documents.toString()).expect(0);
 
-      assertThat(mapper.readTree(export(project, "shapes", "s.geojson")).get("features").valueStream().map(feature -> essence(feature.get("geometry"))))
-          .containsExactlyInAnyOrderElementsOf(expected.stream().map(FilesInAndOutTest::essence).toList());
+      assertThat(
+              mapper
+                  .readTree(export(project, "shapes", "s.geojson"))
+                  .get("features")
+                  .valueStream()
+                  .map(feature -> essence(feature.get("geometry"))))
+          .containsExactlyInAnyOrderElementsOf(
+              expected.stream().map(FilesInAndOutTest::essence).toList());
     }
   }
 
   /** Spells a geometry's type and positions, whatever the spelling of its numbers. */
   private static String essence(JsonNode node) {
     if (node.isObject()) {
-      return node.get("type").asText() + essence(node.has("geometries") ? node.get("geometries") : node.get("coordinates"));
+      return node.get("type").asText()
+          + essence(node.has("geometries") ? node.get("geometries") : node.get("coordinates"));
     }
-    return node.isArray() ? node.valueStream().map(FilesInAndOutTest::essence).toList().toString() : node.isNull() ? "null" : "" + node.doubleValue();
+    return node.isArray()
+        ? node.valueStream().map(FilesInAndOutTest::essence).toList().toString()
+        : node.isNull() ? "null" : "" + node.doubleValue();
   }
 
   private String export(TestProject project, String table, String name) throws IOException {

@@ -1,16 +1,16 @@
 package dev.sluice.catalog.export;
 
-import java.util.List;
 import dev.sluice.catalog.Names;
-import java.util.Optional;
-import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.catalog.Session;
-
+import dev.sluice.schemas.error.RefusedException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBReader;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+
 /**
  * A column of a table that is being exported.
  *
@@ -29,8 +29,10 @@ record ExportedColumn(String name, boolean text, boolean geometry, boolean key) 
         row -> {
           String type = row.getString(3);
           boolean geometry =
-              type.matches("geometry|geography") || (type.equals("bytea") && holdsShapes(session, table, row.getString(1)));
-          return new ExportedColumn(row.getString(1), row.getBoolean(2), geometry, row.getBoolean(4));
+              type.matches("geometry|geography")
+                  || (type.equals("bytea") && holdsShapes(session, table, row.getString(1)));
+          return new ExportedColumn(
+              row.getString(1), row.getBoolean(2), geometry, row.getBoolean(4));
         },
         table);
   }
@@ -46,13 +48,24 @@ record ExportedColumn(String name, boolean text, boolean geometry, boolean key) 
 
   Optional<Geometry> shape(ResultSet row, int position) throws SQLException {
     return Optional.ofNullable(row.getBytes(position))
-        .map(wkb -> parse(wkb).orElseThrow(() -> new RefusedException("Cannot export the column " + name + ": only some of its values are geometries")));
+        .map(
+            wkb ->
+                parse(wkb)
+                    .orElseThrow(
+                        () ->
+                            new RefusedException(
+                                "Cannot export the column "
+                                    + name
+                                    + ": only some of its values are geometries")));
   }
 
   /** Without PostGIS a geometry is stored as {@code bytea}, and only the values tell. */
   private static boolean holdsShapes(Session session, String table, String column) {
     return session
-        .first("SELECT %1$s FROM %2$s WHERE %1$s IS NOT NULL LIMIT 1".formatted(Names.quote(column), table), row -> row.getBytes(1))
+        .first(
+            "SELECT %1$s FROM %2$s WHERE %1$s IS NOT NULL LIMIT 1"
+                .formatted(Names.quote(column), table),
+            row -> row.getBytes(1))
         .filter(bytes -> bytes.length > 0 && (bytes[0] & ~1) == 0)
         .flatMap(ExportedColumn::parse)
         .isPresent();

@@ -1,16 +1,17 @@
 package dev.sluice.catalog.export;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import dev.sluice.schemas.row.type.Projection;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.schemas.row.type.Projection;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryCollection;
 import org.locationtech.jts.geom.Point;
 import org.locationtech.jts.geom.Polygon;
+
 /** Spells geometries as GeoJSON with every digit. The writer of JTS rounds them. */
 final class GeoJsonText {
   private GeoJsonText() {}
@@ -23,7 +24,8 @@ final class GeoJsonText {
             : "\"coordinates\":" + coordinates(geometry);
     // A mart may have moved its shapes to another system.
     int srid = geometry.getSRID();
-    String crs = srid == 0 || srid == Projection.WGS_84 ? "" : ",\"crs\":" + Projection.member(srid);
+    String crs =
+        srid == 0 || srid == Projection.WGS_84 ? "" : ",\"crs\":" + Projection.member(srid);
     return "{\"type\":\"" + type + "\"," + content + crs + "}";
   }
 
@@ -36,7 +38,10 @@ final class GeoJsonText {
     }
     if (geometry instanceof Polygon polygon) {
       return array(
-          Stream.concat(Stream.of(polygon.getExteriorRing()), IntStream.range(0, polygon.getNumInteriorRing()).mapToObj(polygon::getInteriorRingN))
+          Stream.concat(
+                  Stream.of(polygon.getExteriorRing()),
+                  IntStream.range(0, polygon.getNumInteriorRing())
+                      .mapToObj(polygon::getInteriorRingN))
               .map(GeoJsonText::coordinates));
     }
     return geometry instanceof Point

@@ -25,9 +25,9 @@ final class Crs {
 
   static JsonPart of(int code) {
     return new JsonPart(JsonToken.START_OBJECT, Projection.member(code));
-}
+  }
 
-/** Returns an object with the given {@code crs} member, unless it has its own. */
+  /** Returns an object with the given {@code crs} member, unless it has its own. */
   static JsonPart handDown(JsonPart crs, JsonPart part) throws IOException {
     Members members = part.isObject() ? part.members() : Members.NONE;
     if (members.names().isEmpty() || members.names().contains("crs")) {

@@ -32,7 +32,7 @@ final class JsonSource implements RowSource {
     final long line;
     boolean collection;
     boolean hasFeatures;
-Optional<String> type = Optional.empty();
+    Optional<String> type = Optional.empty();
 
     OpenObject(long offset, long line) {
       this.offset = offset;
@@ -190,9 +190,9 @@ Optional<String> type = Optional.empty();
   private void readMember(OpenObject open, String name, JsonToken token) throws IOException {
     if (name.equals("type") && token == JsonToken.VALUE_STRING) {
       open.collection = parser.getText().equalsIgnoreCase("FeatureCollection");
-open.type = Optional.of(parser.getText());
-} else if (name.equals("type") && token == JsonToken.VALUE_NULL) {
-open.type = Optional.of("null");
+      open.type = Optional.of(parser.getText());
+    } else if (name.equals("type") && token == JsonToken.VALUE_NULL) {
+      open.type = Optional.of("null");
     } else if (name.equals("features")
         && token == JsonToken.START_ARRAY
         && (open.collection || layout().format() == Format.GEOJSON)) {
@@ -207,10 +207,17 @@ open.type = Optional.of("null");
   private boolean closeObject(OpenObject open, RawRowWriter out) throws IOException {
     object = null;
     if (open.hasFeatures) {
-if (open.type.isPresent() && !open.collection) {
-throw Messages.refusal(file, open.line, "what has features must be of the type FeatureCollection, not " + Messages.quote(open.type.get()) + "; to read them all the same, set read.records to their path");
-}
-if (!open.type.equals(Optional.of("FeatureCollection"))) { splitter.tolerate("a collection whose type is not spelled FeatureCollection"); }
+      if (open.type.isPresent() && !open.collection) {
+        throw Messages.refusal(
+            file,
+            open.line,
+            "what has features must be of the type FeatureCollection, not "
+                + Messages.quote(open.type.get())
+                + "; to read them all the same, set read.records to their path");
+      }
+      if (!open.type.equals(Optional.of("FeatureCollection"))) {
+        splitter.tolerate("a collection whose type is not spelled FeatureCollection");
+      }
       return false;
     }
     if (open.collection) {

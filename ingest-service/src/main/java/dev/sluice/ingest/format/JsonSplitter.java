@@ -1,7 +1,5 @@
 package dev.sluice.ingest.format;
 
-import java.util.Collection;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -16,6 +14,7 @@ import dev.sluice.schemas.row.type.Projection;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,7 +48,7 @@ final class JsonSplitter implements RecordSplitter {
   private FieldNames recentNames = new FieldNames(List.of());
 
   private long firstLine;
-private final Set<String> liberties = new LinkedHashSet<>();
+  private final Set<String> liberties = new LinkedHashSet<>();
 
   /** The system of the geometries that name none, unless that is WGS 84. */
   private Optional<JsonPart> crs = Optional.empty();
@@ -118,18 +117,20 @@ private final Set<String> liberties = new LinkedHashSet<>();
   }
 
   /** Notes what the specification forbids, but has one plain meaning. */
-void tolerate(String liberty) {
-liberties.add("Read although it is not strict GeoJSON: " + liberty + ".");
-}
+  void tolerate(String liberty) {
+    liberties.add("Read although it is not strict GeoJSON: " + liberty + ".");
+  }
 
-boolean readsGeometry() {
+  boolean readsGeometry() {
     return format == Format.GEOJSON || wanted.stream().anyMatch(Wanted::geometry);
   }
 
   @Override
   public List<String> notes() {
     List<String> unused = fields.stream().filter(field -> !usedFields.contains(field)).toList();
-    return Stream.of(Messages.notLoaded(unused), exclusion.notes(), liberties).<String>flatMap(Collection::stream).toList();
+    return Stream.of(Messages.notLoaded(unused), exclusion.notes(), liberties)
+        .<String>flatMap(Collection::stream)
+        .toList();
   }
 
   /** Returns the fields of the last record that no column has taken so far. */
@@ -183,10 +184,19 @@ boolean readsGeometry() {
     String type = members.get("type").map(JsonPart::text).orElse("");
     List<String> names = members.names();
     if (type.equalsIgnoreCase("Feature") && names.contains("geometry")) {
-      if (!type.equals("Feature")) { tolerate("a type in another letter case"); }
-if (!names.contains("properties")) { tolerate("a feature without properties"); }
-if (members.get("id").filter(id -> id.token().isStructStart() || id.token().isBoolean()).isPresent()) { tolerate("an id that is neither text nor a number"); }
-return Optional.of(members);
+      if (!type.equals("Feature")) {
+        tolerate("a type in another letter case");
+      }
+      if (!names.contains("properties")) {
+        tolerate("a feature without properties");
+      }
+      if (members
+          .get("id")
+          .filter(id -> id.token().isStructStart() || id.token().isBoolean())
+          .isPresent()) {
+        tolerate("an id that is neither text nor a number");
+      }
+      return Optional.of(members);
     }
     if (format != Format.GEOJSON) {
       return Optional.empty();

@@ -57,11 +57,11 @@ public final class Projection {
   }
 
   /** Returns the value of a GeoJSON {@code crs} member. */
-public static String member(int code) {
-return "{\"type\":\"name\",\"properties\":{\"name\":\"EPSG:" + code + "\"}}";
-}
+  public static String member(int code) {
+    return "{\"type\":\"name\",\"properties\":{\"name\":\"EPSG:" + code + "\"}}";
+  }
 
-/** Moves a geometry in place from the system of its SRID. The SRID 0 names no system. */
+  /** Moves a geometry in place from the system of its SRID. The SRID 0 names no system. */
   static void toWgs84(Geometry geometry) {
     int srid = geometry.getSRID();
     geometry.setSRID(WGS_84);
