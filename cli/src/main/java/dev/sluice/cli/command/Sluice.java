@@ -31,10 +31,12 @@ import picocli.CommandLine.ScopeType;
     description = "Takes deliveries through Kafka into history tables and marts in Postgres.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
+      InitCommand.class,
       RunCommand.class,
       DeliverCommand.class,
       SqlCommand.class,
       StatusCommand.class,
+      ExportCommand.class,
       CheckCommand.class,
       RejectsCommand.class,
       ReplayCommand.class,

@@ -173,19 +173,22 @@ public final class Summary {
                       .orElse(outcome.delivery());
               for (Reject reject :
                   new Rejects(session).first(outcome.dataset(), id, BAD_ROWS_SHOWN)) {
-                lines.add(
-                    "  %s, line %d%s: %s"
-                        .formatted(
-                            origin,
-                            reject.line(),
-                            reject.column().map(column -> ", column " + column).orElse(""),
-                            reject.message()));
+                lines.add(describe(origin, reject));
               }
             });
     if (outcome.receipt().counts().rejected() > lines.size()) {
       lines.add("  `sluice rejects " + outcome.dataset() + "` lists more");
     }
     return lines;
+  }
+
+  static String describe(String origin, Reject reject) {
+    return "  %s, line %d%s: %s"
+        .formatted(
+            origin,
+            reject.line(),
+            reject.column().map(column -> ", column " + column).orElse(""),
+            reject.message());
   }
 
   private static String label(Outcome outcome) {

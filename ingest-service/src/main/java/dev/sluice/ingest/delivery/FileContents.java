@@ -17,6 +17,7 @@ import dev.sluice.schemas.row.RawRowWriter;
 import dev.sluice.schemas.row.RowSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.UUID;
@@ -79,7 +80,10 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
 
   static RefusedException unreadable(Origin origin, IOException cause) {
     return new RefusedException(
-        "Cannot read " + origin.location() + ": " + cause.getMessage(), cause);
+        cause instanceof NoSuchFileException
+            ? "Cannot find " + origin.location()
+            : "Cannot read " + origin.location() + ": " + cause.getMessage(),
+        cause);
   }
 
   private Request request(Source source) {

@@ -24,9 +24,7 @@ final class Crs {
   }
 
   static JsonPart of(int code) {
-    return new JsonPart(
-        JsonToken.START_OBJECT,
-        "{\"type\":\"name\",\"properties\":{\"name\":\"EPSG:" + code + "\"}}");
+    return new JsonPart(JsonToken.START_OBJECT, Projection.member(code));
   }
 
   /** Returns an object with the given {@code crs} member, unless it has its own. */

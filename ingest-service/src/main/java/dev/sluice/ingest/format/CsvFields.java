@@ -8,6 +8,7 @@ import de.siegmar.fastcsv.reader.RecordType;
 import dev.sluice.schemas.row.RawRowWriter;
 import java.io.Reader;
 import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -28,6 +29,24 @@ final class CsvFields extends CsvCallbackHandler<CsvFields> {
 
   CsvFields(String delimiter) {
     this.delimiter = delimiter;
+  }
+
+  /** Returns the records that some lines hold, without the empty ones and those that are broken. */
+  static List<CsvFields> ofSample(List<String> lines, String delimiter) {
+    List<CsvFields> rows = new ArrayList<>();
+    StringBuilder record = new StringBuilder();
+    for (String line : lines) {
+      CsvFields fields = new CsvFields(delimiter);
+      // A quoted field may go on in the next line.
+      if (fields.parseIrregular(record.append(line).append('\n').toString())
+          || fields.parseIrregular(line + "\n")) {
+        record.setLength(0);
+        if (!fields.isEmptyRow()) {
+          rows.add(fields);
+        }
+      }
+    }
+    return rows;
   }
 
   /** Returns the records of a text. Each step refills this object, and reads no further ahead. */

@@ -15,6 +15,7 @@ import dev.sluice.schemas.row.type.Projection;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ final class JsonSource implements RowSource {
     final long line;
     boolean collection;
     boolean hasFeatures;
+    Optional<String> type = Optional.empty();
 
     OpenObject(long offset, long line) {
       this.offset = offset;
@@ -101,6 +103,10 @@ final class JsonSource implements RowSource {
   @Override
   public void close() throws IOException {
     parser.close();
+  }
+
+  Optional<String> otherArray() {
+    return Optional.ofNullable(otherArray);
   }
 
   private boolean readItem(JsonToken token, RawRowWriter out) throws IOException {
@@ -184,6 +190,9 @@ final class JsonSource implements RowSource {
   private void readMember(OpenObject open, String name, JsonToken token) throws IOException {
     if (name.equals("type") && token == JsonToken.VALUE_STRING) {
       open.collection = parser.getText().equalsIgnoreCase("FeatureCollection");
+      open.type = Optional.of(parser.getText());
+    } else if (name.equals("type") && token == JsonToken.VALUE_NULL) {
+      open.type = Optional.of("null");
     } else if (name.equals("features")
         && token == JsonToken.START_ARRAY
         && (open.collection || layout().format() == Format.GEOJSON)) {
@@ -198,6 +207,17 @@ final class JsonSource implements RowSource {
   private boolean closeObject(OpenObject open, RawRowWriter out) throws IOException {
     object = null;
     if (open.hasFeatures) {
+      if (open.type.isPresent() && !open.collection) {
+        throw Messages.refusal(
+            file,
+            open.line,
+            "what has features must be of the type FeatureCollection, not "
+                + Messages.quote(open.type.get())
+                + "; to read them all the same, set read.records to their path");
+      }
+      if (!open.type.equals(Optional.of("FeatureCollection"))) {
+        splitter.tolerate("a collection whose type is not spelled FeatureCollection");
+      }
       return false;
     }
     if (open.collection) {

@@ -14,6 +14,7 @@ import dev.sluice.schemas.row.type.Projection;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,6 +48,7 @@ final class JsonSplitter implements RecordSplitter {
   private FieldNames recentNames = new FieldNames(List.of());
 
   private long firstLine;
+  private final Set<String> liberties = new LinkedHashSet<>();
 
   /** The system of the geometries that name none, unless that is WGS 84. */
   private Optional<JsonPart> crs = Optional.empty();
@@ -109,6 +111,16 @@ final class JsonSplitter implements RecordSplitter {
     crs = code == Projection.WGS_84 ? Optional.empty() : Optional.of(Crs.of(code));
   }
 
+  /** Returns the fields that the records have had so far. */
+  List<String> fields() {
+    return List.copyOf(fields);
+  }
+
+  /** Notes what the specification forbids, but has one plain meaning. */
+  void tolerate(String liberty) {
+    liberties.add("Read although it is not strict GeoJSON: " + liberty + ".");
+  }
+
   boolean readsGeometry() {
     return format == Format.GEOJSON || wanted.stream().anyMatch(Wanted::geometry);
   }
@@ -116,7 +128,9 @@ final class JsonSplitter implements RecordSplitter {
   @Override
   public List<String> notes() {
     List<String> unused = fields.stream().filter(field -> !usedFields.contains(field)).toList();
-    return Stream.concat(Messages.notLoaded(unused).stream(), exclusion.notes().stream()).toList();
+    return Stream.of(Messages.notLoaded(unused), exclusion.notes(), liberties)
+        .<String>flatMap(Collection::stream)
+        .toList();
   }
 
   /** Returns the fields of the last record that no column has taken so far. */
@@ -170,6 +184,18 @@ final class JsonSplitter implements RecordSplitter {
     String type = members.get("type").map(JsonPart::text).orElse("");
     List<String> names = members.names();
     if (type.equalsIgnoreCase("Feature") && names.contains("geometry")) {
+      if (!type.equals("Feature")) {
+        tolerate("a type in another letter case");
+      }
+      if (!names.contains("properties")) {
+        tolerate("a feature without properties");
+      }
+      if (members
+          .get("id")
+          .filter(id -> id.token().isStructStart() || id.token().isBoolean())
+          .isPresent()) {
+        tolerate("an id that is neither text nor a number");
+      }
       return Optional.of(members);
     }
     if (format != Format.GEOJSON) {

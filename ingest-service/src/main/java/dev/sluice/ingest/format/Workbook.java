@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
@@ -17,6 +18,8 @@ import org.dhatim.fastexcel.reader.SheetVisibility;
 final class Workbook implements Closeable {
   /** The texts that cells share are held in memory. */
   private static final int MAX_TEXT_MIB = 256;
+
+  private static final int SAMPLE_ROWS = 100;
 
   private final String file;
   private final ReadableWorkbook book;
@@ -94,6 +97,11 @@ final class Workbook implements Closeable {
   Cursor rows(String sheet) {
     Iterator<Row> rows = guarded(() -> book.findSheet(sheet).orElseThrow().openStream().iterator());
     return () -> guarded(() -> nextLine(rows));
+  }
+
+  /** Returns the first rows of a sheet, among which its header must be. */
+  List<Line> sample(String sheet) {
+    return Stream.generate(rows(sheet)::next).limit(SAMPLE_ROWS).flatMap(Optional::stream).toList();
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RowSettings;
 import java.util.List;
 import java.util.Optional;
+import java.util.Locale;
 
 /** What a batch asks of its dataset. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
@@ -31,7 +32,20 @@ public sealed interface Request {
       long maxErrors,
       DeleteLimit maxDeletes,
       StatisticsSettings statistics)
-      implements Request {}
+      implements Request {
+    public static final String EMPTY =
+        "it has no good rows, so it would empty the table. If that is meant, use --allow-deletes";
+
+    public String describeBadRows(long bad, long read) {
+      return String.format(
+          Locale.ROOT,
+          "%,d of %,d rows %s bad, and read.max_errors is %d",
+          bad,
+          read,
+          bad == 1 ? "is" : "are",
+          maxErrors);
+    }
+  }
 
   /**
    * Add the rows that follow, once rejected, to their delivery.
