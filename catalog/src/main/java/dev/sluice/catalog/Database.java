@@ -2,6 +2,7 @@ package dev.sluice.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.UnreachableException;
@@ -9,6 +10,7 @@ import java.net.URLDecoder;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Map;
 import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -49,6 +51,25 @@ public final class Database {
     }
   }
 
+  private Database(Database base, Map<String, String> settings) {
+    url = base.url;
+    names = base.names;
+    timeZone = base.timeZone;
+    properties.putAll(base.properties);
+    properties.putAll(settings);
+  }
+
+  /** Returns the same place with more of the driver's settings, such as {@code password}. */
+  public Database with(Map<String, String> settings) {
+    return new Database(this, settings);
+  }
+
+  /** Returns all of the driver's settings, with the address as PGHOST, PGPORT and PGDBNAME. */
+  public Map<String, String> driverSettings() {
+    Properties all = requireNonNull(Driver.parseURL(url, properties));
+    return all.stringPropertyNames().stream().collect(toMap(key -> key, all::getProperty));
+  }
+
   public Names names() {
     return names;
   }
@@ -75,6 +96,8 @@ public final class Database {
         SELECT set_config('search_path', ? || ', ' || current_setting('search_path'), false),
                set_config('TimeZone', ?, false),
                set_config('jit', 'off', false),
+               set_config('IntervalStyle', 'postgres', false),
+               set_config('lc_monetary', 'C', false),
                set_config('default_transaction_isolation', 'read committed', false)""",
         row -> true,
         Names.quote(names.project()),

@@ -67,6 +67,7 @@ final class RandomCells {
       case TIMESTAMP -> date() + any(" ", "T") + time();
       case TIMESTAMPTZ -> any(date() + any(" ", "T") + time() + offset(), nearClockChange());
       case UUID -> uuid();
+      case VERBATIM -> throw new IllegalArgumentException("Only Postgres spells the type " + type);
       case JSONB -> json(3);
       case BYTEA ->
           any(

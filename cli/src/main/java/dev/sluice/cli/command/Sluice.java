@@ -41,6 +41,7 @@ import picocli.CommandLine.ScopeType;
       VerifyCommand.class,
       RecoverCommand.class,
       DropCommand.class,
+      DisconnectCommand.class,
       ServeCommand.class,
       TapPostgresCommand.class,
       TargetCsvCommand.class,

@@ -150,6 +150,7 @@ public final class Workshop implements AutoCloseable {
   /** Returns the project's event topics and sources, given what to check while they wait. */
   public Feeds feeds(Runnable whileWaiting) {
     List<Feed> all = new ArrayList<>(topicReaders());
+    all.addAll(SourceDatabases.feeds(project, declarer(), terminal::note));
     Database place = requireNonNull(database);
     Cluster kafka = cluster();
     Feeds feeds =

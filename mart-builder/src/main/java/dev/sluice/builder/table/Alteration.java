@@ -115,7 +115,9 @@ final class Alteration {
       actions.add(
           "ALTER %s TYPE %s USING %s%s::%s"
               .formatted(column.quoted(), column.type(), column.quoted(), detour, column.type()));
-      widenObservations(id, before.fields().get(id).type() + detour + "::" + column.type());
+      if (before.fields().get(id).type().kind() != ColumnType.Kind.VERBATIM) {
+        widenObservations(id, before.fields().get(id).type() + detour + "::" + column.type());
+      }
     }
     List<String> columns = ids.stream().map(id -> definition.fields().get(id).name()).toList();
     Supplier<Long> change =

@@ -17,6 +17,9 @@ final class RowWidth {
   /** {@code _valid_from}, {@code _valid_to} and {@code _delivery}, and padding around them. */
   private static final int VERSION_BYTES = 8 + 8 + INLINE_BYTES + 16;
 
+  /** That of a {@code box}. */
+  private static final int WIDEST_FIXED_BYTES = 32;
+
   private RowWidth() {}
 
   static void check(Definition definition) {
@@ -30,6 +33,7 @@ final class RowWidth {
             case BIGINT, DOUBLE_PRECISION, TIME, TIMESTAMP, TIMESTAMPTZ -> align(bytes, 8) + 8;
             case UUID -> bytes + 16;
             case TEXT, NUMERIC, JSONB, BYTEA -> align(bytes, 4) + INLINE_BYTES;
+            case VERBATIM -> align(bytes, 8) + WIDEST_FIXED_BYTES;
             case GEOMETRY -> align(bytes, 8) + INLINE_BYTES;
           };
     }

@@ -1,6 +1,7 @@
 package dev.sluice.schemas.project;
 
 import dev.sluice.schemas.project.ColumnType.Kind;
+import java.util.List;
 import java.util.UUID;
 
 /** Decides which changes of type keep every value. */
@@ -27,6 +28,7 @@ final class Widening {
       case DATE -> target == Kind.TIMESTAMP || target == Kind.TIMESTAMPTZ || target == Kind.TEXT;
       case TIMESTAMP -> target == Kind.TIMESTAMPTZ || target == Kind.TEXT;
       case BOOLEAN, DOUBLE_PRECISION, TIME, TIMESTAMPTZ, UUID -> target == Kind.TEXT;
+      case VERBATIM -> target == Kind.TEXT || printsAlike(from, to);
       case TEXT, JSONB, BYTEA, GEOMETRY -> false;
     };
   }
@@ -38,5 +40,17 @@ final class Widening {
     }
     return type.precision() == 0
         || (type.scale() >= after && type.precision() - type.scale() >= before);
+  }
+
+  /**
+   * Tells whether both are arrays, and the second takes the first's text and prints it the same.
+   */
+  private static boolean printsAlike(ColumnType from, ColumnType to) {
+    List<String> numbers = List.of("integer[]", "bigint[]", "numeric[]");
+    return (from.element().isPresent()
+            && to.name().equals("text[]")
+            && !from.name().equals("box[]"))
+        || (numbers.contains(from.name())
+            && numbers.indexOf(from.name()) < numbers.indexOf(to.name()));
   }
 }

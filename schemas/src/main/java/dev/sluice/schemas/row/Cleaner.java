@@ -29,7 +29,7 @@ final class Cleaner {
         column.cleaning().rewrite().entrySet().stream()
             .map(entry -> rewrite(column, entry.getKey(), entry.getValue()))
             .toList();
-    spacesMatter = kind == Kind.TEXT || kind == Kind.JSONB || kind == Kind.BYTEA;
+    spacesMatter = Kinds.mayBeEmpty(kind) || kind == Kind.JSONB || kind == Kind.BYTEA;
   }
 
   /** Cleans a cell in place. Returns false if it is one of the {@code nulls}. */

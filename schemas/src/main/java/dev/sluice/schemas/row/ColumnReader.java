@@ -81,7 +81,7 @@ final class ColumnReader {
         throw new BadValueException(Surrogates.REASON);
       }
       if (!cleaner.clean(cell, kind == CellKind.JSON)
-          || (cell.isEmpty() && type.kind() != Kind.TEXT)) {
+          || (cell.isEmpty() && !Kinds.mayBeEmpty(type.kind()))) {
         return Outcome.NULL;
       }
       (kind == CellKind.JSON ? jsonConverter : textConverter)

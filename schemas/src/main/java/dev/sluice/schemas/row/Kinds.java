@@ -21,4 +21,9 @@ final class Kinds {
   static boolean isTemporal(Kind kind) {
     return isDated(kind) || kind == Kind.TIME;
   }
+
+  /** Tells whether an empty cell is a value, as an empty bit string is. */
+  static boolean mayBeEmpty(Kind kind) {
+    return kind == Kind.TEXT || kind == Kind.VERBATIM;
+  }
 }

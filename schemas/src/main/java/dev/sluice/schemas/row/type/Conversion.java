@@ -25,7 +25,7 @@ public record Conversion(
   /** Throws {@link IllegalArgumentException} with the reason if the format is bad. */
   public Converter converter() {
     return switch (type.kind()) {
-      case TEXT -> CopyText::escape;
+      case TEXT, VERBATIM -> CopyText::escape;
       case BOOLEAN -> new BooleanConverter();
       case INTEGER -> new IntegerConverter(Integer.MAX_VALUE, pointIsDecimal);
       case BIGINT -> new IntegerConverter(Long.MAX_VALUE, pointIsDecimal);

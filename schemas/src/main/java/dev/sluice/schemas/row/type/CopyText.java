@@ -3,6 +3,9 @@ package dev.sluice.schemas.row.type;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.schemas.codec.ByteWriter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The escapes of {@code COPY}'s text format. */
 public final class CopyText {
@@ -31,6 +34,26 @@ public final class CopyText {
       out.put(control < 0 ? cell[i] : '\b' + control);
     }
     return out.toArray();
+  }
+
+  /** Returns the values of a line that {@code COPY} wrote, which has so many and a line end. */
+  public static List<@Nullable String> values(byte[] line, int count) {
+    List<@Nullable String> values = new ArrayList<>(count);
+    for (int from = 0; values.size() < count; ) {
+      int to = from;
+      boolean escaped = false;
+      for (; line[to] != '\t' && line[to] != '\n'; to++) {
+        escaped |= line[to] == '\\';
+      }
+      if (!escaped) {
+        values.add(new String(line, from, to - from, UTF_8));
+      } else {
+        boolean isNull = line[from] == '\\' && line[from + 1] == 'N';
+        values.add(isNull ? null : new String(unescape(line, from, to), UTF_8));
+      }
+      from = to + 1;
+    }
+    return values;
   }
 
   static void escape(byte[] in, int from, int to, ByteWriter out) {
