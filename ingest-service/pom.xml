@@ -33,14 +33,38 @@
       <groupId>io.debezium</groupId>
       <artifactId>debezium-embedded</artifactId>
     </dependency>
-    <!-- The engine needs its offset stores, and none of the Connect server around them. -->
+    <!-- The engine needs none of the REST server, whose Jetty is not the console's. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-runtime</artifactId>
       <version>${kafka.version}</version>
       <exclusions>
         <exclusion>
-          <groupId>*</groupId>
+          <groupId>com.fasterxml.jackson.jakarta.rs</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>javax.activation</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>javax.xml.bind</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.eclipse.jetty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.glassfish.jersey.containers</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.glassfish.jersey.inject</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>

@@ -8,6 +8,7 @@ import dev.sluice.schemas.project.Sources;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What the sources have found, so that every command knows their datasets without asking them. */
 public final class Discoveries {
@@ -33,9 +34,17 @@ public final class Discoveries {
 
   /** Returns the project with the datasets that its sources have found so far. Needs no ledger. */
   public Project addTo(Project project) {
-    return project.sources().isEmpty() || !LedgerSchema.isCurrent(session)
-        ? project
-        : project.with(of(project));
+    return addTo(project, List.of());
+  }
+
+  /** The same, as it would be once these discoveries are declared too. */
+  public Project addTo(Project project, List<Discovery> found) {
+    if (project.sources().isEmpty()) {
+      return project;
+    }
+    List<Discovery> known = LedgerSchema.isCurrent(session) ? of(project) : List.of();
+    return project.with(
+        Stream.concat(known.stream(), found.stream().map(each -> each.after(known))).toList());
   }
 
   /** Returns the discoveries that the project still has a source for, under the same prefix. */

@@ -93,6 +93,7 @@ public final class Workshop implements AutoCloseable {
 
   /** Fails on a mart that still lacks a table or column, now that the sources have been read. */
   public void requireMarts() {
+    project.sources().unusedSettings(project().datasets()).forEach(terminal::note);
     Locks.holding(
         session(),
         Locks.Purpose.SETUP,

@@ -1,5 +1,6 @@
 package dev.sluice.cli.source;
 
+import static dev.sluice.cli.source.SourceDatabaseFixture.LARGE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,9 +14,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Real and awkward values, through a snapshot and through the log. */
 class CdcValuesTest {
-  private static final String LARGE =
-      "(SELECT string_agg(md5(n::text), '') FROM generate_series(1, 400) n)";
-
   /** Each line is a type and some of its values. */
   private static final String TYPES =
       """

@@ -9,20 +9,33 @@ import dev.sluice.builder.table.TableColumn;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Session;
 import dev.sluice.cli.TestProject;
+import dev.sluice.cli.output.Terminal;
+import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.embedded.TestServices;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A database of its own on the tests' server, and a project that follows it. */
 final class SourceDatabaseFixture implements AutoCloseable {
+  /** SQL for text that is stored outside its row. */
+  static final String LARGE =
+      "(SELECT string_agg(md5(n::text), '') FROM generate_series(1, 400) n)";
+
   final TestProject project;
   final Session source;
   final String url;
   private final String name;
+  private final StringWriter notes = new StringWriter();
+  private Optional<Workshop> follower = Optional.empty();
 
   /**
    * Takes the SQL that fills the source, and what follows {@code sources} in {@code sluice.yaml}.
@@ -51,6 +64,22 @@ final class SourceDatabaseFixture implements AutoCloseable {
     Stream.of(statements).forEach(source::execute);
   }
 
+  /** Reads the source in the background, as {@code serve} does. A run then only waits for it. */
+  void follow() {
+    project.serving();
+    PrintWriter out = new PrintWriter(notes);
+    Workshop workshop =
+        new Workshop(project.project(), new Terminal(out, out, false), new SimpleMeterRegistry());
+    follower = Optional.of(workshop);
+    workshop.feeds(() -> {}).follow();
+    await().atMost(Duration.ofMinutes(1)).until(() -> notes().contains("taking a snapshot"));
+  }
+
+  /** Returns what the background reader has said. */
+  String notes() {
+    return notes.toString();
+  }
+
   TestProject.Result run() {
     return project.sluice("run").expect(0);
   }
@@ -77,6 +106,7 @@ final class SourceDatabaseFixture implements AutoCloseable {
 
   @Override
   public void close() throws Exception {
+    follower.ifPresent(Workshop::close);
     project.close();
     source.close();
     await()

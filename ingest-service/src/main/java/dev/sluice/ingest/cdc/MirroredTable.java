@@ -7,11 +7,13 @@ import dev.sluice.ingest.publish.Part;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.project.Column;
+import dev.sluice.schemas.project.ColumnType;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Instruction;
 import dev.sluice.schemas.row.Heading;
 import dev.sluice.schemas.row.RawRowWriter;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +42,7 @@ final class MirroredTable {
   private final String origin;
   private final List<String> fields;
   private final int[] key;
+  private final BitSet json = new BitSet();
   private @Nullable Shape shape;
   private int[] places = {};
 
@@ -56,6 +59,9 @@ final class MirroredTable {
         dataset.key().stream()
             .mapToInt(dataset.columns().stream().map(Column::name).toList()::indexOf)
             .toArray();
+    for (int i = 0; i < fields.size(); i++) {
+      json.set(i, dataset.columns().get(i).type().kind() == ColumnType.Kind.JSONB);
+    }
     List<String> naming =
         key.length == 0 ? fields : IntStream.of(key).mapToObj(fields::get).toList();
     if (!table.identity().isEmpty() && !table.identity().containsAll(naming)) {
@@ -166,12 +172,15 @@ final class MirroredTable {
     return named;
   }
 
-  private static void write(RawRowWriter row, List<@Nullable String> cells) {
-    for (String cell : cells) {
+  private void write(RawRowWriter row, List<@Nullable String> cells) {
+    for (int i = 0; i < cells.size(); i++) {
+      String cell = cells.get(i);
       if (cell == null) {
         row.nothing();
       } else if (cell.equals(Change.UNCHANGED)) {
         row.absent();
+      } else if (json.get(i)) {
+        row.json(cell);
       } else {
         row.text(cell);
       }

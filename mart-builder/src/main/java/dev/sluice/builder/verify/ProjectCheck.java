@@ -37,7 +37,8 @@ public final class ProjectCheck {
             plans.stream().flatMap(plan -> plan.changes().stream()).toList(),
             periods,
             marts,
-            waiting)
+            waiting,
+            project.sources().unusedSettings(project.datasets()))
         .flatMap(List::stream)
         .toList();
   }

@@ -52,11 +52,15 @@ public final class Sources {
         name, discovery, Optional.ofNullable(datasetEntries.get(name)), zone);
   }
 
-  /** Returns the names under {@code datasets} that only add settings to a source's dataset. */
-  public List<String> awaited() {
-    return datasetEntries.entrySet().stream()
-        .filter(entry -> SourceDatasetSection.onlyAddsSettings(entry.getValue()))
-        .map(Map.Entry::getKey)
+  /** Says which entries under {@code datasets} add settings to none of these datasets. */
+  public List<String> unusedSettings(List<Dataset> datasets) {
+    return datasetEntries.keySet().stream()
+        .filter(name -> datasets.stream().map(Dataset::name).noneMatch(name::equals))
+        .map(
+            name ->
+                "datasets."
+                    + name
+                    + " is not in use: it lacks 'mode' or 'columns', and no source has delivered a table of that name")
         .toList();
   }
 
