@@ -25,6 +25,7 @@ final class RunCommand extends ProjectCommand {
       }
       workshop.requireMarts();
       boolean fresh = summary.printMarts();
+      summary.requireReached();
       return Sluice.exitCode(loaded && fresh);
     }
   }

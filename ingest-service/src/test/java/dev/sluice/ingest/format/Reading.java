@@ -62,7 +62,11 @@ record Reading(
   }
 
   static Reading of(Dataset dataset, String name, InputStream stored) throws IOException {
-    return of(Formats.open(Formats.decompress(stored), name, dataset, dataset.read()));
+    try (Unpacked file = Unpacked.of(stored, name, dataset.read())) {
+      Reading reading = of(Formats.open(file, dataset, dataset.read()));
+      assertThat(file.digest()).hasSize(64);
+      return reading;
+    }
   }
 
   static Reading of(RowSource source) throws IOException {

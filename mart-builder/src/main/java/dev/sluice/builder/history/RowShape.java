@@ -20,6 +20,7 @@ public final class RowShape {
   private final ColumnType.Kind[] kinds;
   private final boolean[] tracked;
   private final boolean[] inKey;
+private final boolean[] listed;
   private final int keyEnd;
 
   public RowShape(Definition definition) {
@@ -27,10 +28,12 @@ public final class RowShape {
     kinds = new ColumnType.Kind[width];
     tracked = new boolean[width];
     inKey = new boolean[width];
+listed = new boolean[width];
     for (int id = 0; id < width; id++) {
       kinds[id] = definition.fields().get(id).type().kind();
       tracked[id] = definition.fields().get(id).tracked();
       inKey[id] = definition.key().contains(id);
+listed[id] = definition.fields().get(id).listed();
     }
     keyEnd = definition.key().stream().mapToInt(id -> id + 1).max().orElse(0);
   }
@@ -70,7 +73,7 @@ public final class RowShape {
     if (row != null && agrees(row, patch)) {
       return row;
     }
-    if (setsAll(patch)) {
+    if (setsAll(patch, true)) {
       return patch;
     }
     Cells old = new Cells(row == null ? Cells.NULL : row);
@@ -142,11 +145,16 @@ public final class RowShape {
         .isPresent();
   }
 
-  public boolean setsAll(byte[] patch) {
-    Cells cells = new Cells(patch);
-    for (int id = 0; id < kinds.length; id++) {
-      cells.next();
-      if (cells.isUnset()) {
+  /** Tells whether a patch sets every field but those of dropped columns. */
+  public boolean setsAllListed(byte[] patch) {
+    return setsAll(patch, false);
+  }
+
+  private boolean setsAll(byte[] patch, boolean unlistedToo) {
+Cells cells = new Cells(patch);
+for (int id = 0; id < kinds.length; id++) {
+cells.next();
+if (cells.isUnset() && (unlistedToo || listed[id])) {
         return false;
       }
     }

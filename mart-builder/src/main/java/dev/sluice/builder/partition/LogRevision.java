@@ -91,7 +91,7 @@ final class LogRevision implements Heads.Reviser {
           staged != null
               && staged.kind() == StagedRow.Kind.PUT
               && staged.time() <= cut.time()
-              && shape.setsAll(staged.cells());
+              && shape.setsAllListed(staged.cells());
       if (row != null && !renewed && !shape.spares(cut, row)) {
         time = Math.max(time, cut.time());
         said.add(
