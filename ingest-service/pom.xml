@@ -26,7 +26,6 @@
       <artifactId>commons-compress</artifactId>
     </dependency>
     <dependency>
-<<<<<<< HEAD
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-postgres</artifactId>
     </dependency>
@@ -66,7 +65,11 @@
         </exclusion>
         <exclusion>
           <groupId>org.glassfish.jersey.inject</groupId>
-=======
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
       <version>${fastexcel.version}</version>
@@ -192,7 +195,6 @@
         </exclusion>
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>
->>>>>>> main
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
