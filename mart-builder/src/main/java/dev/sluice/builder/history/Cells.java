@@ -23,6 +23,14 @@ public final class Cells {
     this.length = length;
   }
 
+  public static int count(byte[] row) {
+    int cells = 1;
+    for (byte each : row) {
+      cells += each == '\t' ? 1 : 0;
+    }
+    return cells;
+  }
+
   /** Moves to the next cell, and tells whether the row has it. */
   public boolean next() {
     from = to + 1;

@@ -1,5 +1,7 @@
 package dev.sluice.builder.write;
 
+import dev.sluice.builder.history.Cells;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.history.Change;
@@ -74,6 +76,11 @@ final class Target {
       Timestamps.appendUtc(lastFrom, lastStamp.put('\t'));
       lastStamp.put('\t').put(CopyText.cell(deliveryName(lastDelivery)));
     }
-    return line.put(change.row()).put(lastStamp.array(), 0, lastStamp.size());
+    line.put(change.row());
+    // A row from before a column was added is shorter.
+    for (int id = definition.revision() == 1 ? fields.size() : Cells.count(change.row()); id < fields.size(); id++) {
+      line.put('\t').put(CopyText.NULL);
+    }
+    return line.put(lastStamp.array(), 0, lastStamp.size());
   }
 }
