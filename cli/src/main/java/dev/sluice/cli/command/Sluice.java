@@ -44,6 +44,7 @@ import picocli.CommandLine.ScopeType;
       DisconnectCommand.class,
       ServeCommand.class,
       TapPostgresCommand.class,
+      TargetPostgresCommand.class,
       TargetCsvCommand.class,
       StatsCommand.class
     })

@@ -8,6 +8,7 @@ import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.project.ColumnType;
 import dev.sluice.schemas.project.Definition;
+import dev.sluice.schemas.row.Timestamps;
 import dev.sluice.schemas.row.type.CopyText;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ public final class RowShape {
   private final ColumnType.Kind[] kinds;
   private final boolean[] tracked;
   private final boolean[] inKey;
-  private final boolean[] listed;
+private final boolean[] listed;
   private final int keyEnd;
 
   public RowShape(Definition definition) {
@@ -28,12 +29,12 @@ public final class RowShape {
     kinds = new ColumnType.Kind[width];
     tracked = new boolean[width];
     inKey = new boolean[width];
-    listed = new boolean[width];
+listed = new boolean[width];
     for (int id = 0; id < width; id++) {
       kinds[id] = definition.fields().get(id).type().kind();
       tracked[id] = definition.fields().get(id).tracked();
       inKey[id] = definition.key().contains(id);
-      listed[id] = definition.fields().get(id).listed();
+listed[id] = definition.fields().get(id).listed();
     }
     keyEnd = definition.key().stream().mapToInt(id -> id + 1).max().orElse(0);
   }
@@ -73,7 +74,7 @@ public final class RowShape {
     if (row != null && agrees(row, patch)) {
       return row;
     }
-    if (setsAll(patch, true)) {
+    if (setsAll(patch)) {
       return patch;
     }
     Cells old = new Cells(row == null ? Cells.NULL : row);
@@ -133,6 +134,18 @@ public final class RowShape {
     return true;
   }
 
+  /** Tells whether a patch sets every field but those of dropped columns. */
+  public boolean setsAllListed(byte[] patch) {
+    Cells cells = new Cells(patch);
+    for (boolean needed : listed) {
+      cells.next();
+      if (needed && cells.isUnset()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Tells whether a row outlasts a cut. */
   public boolean spares(Cut cut, byte[] row) {
     return cut.spared()
@@ -145,16 +158,23 @@ public final class RowShape {
         .isPresent();
   }
 
-  /** Tells whether a patch sets every field but those of dropped columns. */
-  public boolean setsAllListed(byte[] patch) {
-    return setsAll(patch, false);
+  /** Returns the row with a time in a field, unless that has a value. */
+  public byte[] marked(byte[] row, int field, long time) {
+    String before = "\\U\t".repeat(field);
+    String utc = Timestamps.utc(time);
+    return agrees(row, (before + "\\N").getBytes(UTF_8))
+        ? apply(
+            row,
+            (before + (kinds[field] == ColumnType.Kind.TIMESTAMP ? utc.replace("+00", "") : utc))
+                .getBytes(UTF_8))
+        : row;
   }
 
-  private boolean setsAll(byte[] patch, boolean unlistedToo) {
+  public boolean setsAll(byte[] patch) {
     Cells cells = new Cells(patch);
     for (int id = 0; id < kinds.length; id++) {
       cells.next();
-      if (cells.isUnset() && (unlistedToo || listed[id])) {
+      if (cells.isUnset()) {
         return false;
       }
     }
