@@ -70,7 +70,9 @@ public final class Streams {
   /** Sets a position by hand. Spans that are under way no longer continue the stream. */
   public void move(String stream, String position) {
     session.update(
-        "UPDATE " + table + " SET position = ?, last_span = NULL, problem = NULL WHERE stream = ?",
+        "INSERT INTO "
+            + table
+            + " (position, stream) VALUES (?, ?) ON CONFLICT (stream) DO UPDATE SET position = excluded.position, last_span = NULL, problem = NULL",
         position,
         stream);
   }

@@ -1,5 +1,8 @@
 package dev.sluice.cli.wiring;
 
+import java.util.stream.Stream;
+import dev.sluice.ingest.cdc.topics.DebeziumTopics;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
@@ -164,7 +167,7 @@ public final class Workshop implements AutoCloseable {
   }
 
   public List<TopicReader> topicReaders() {
-    return Events.readers(project, session(), cluster());
+    return Stream.concat(Events.readers(project, session(), cluster()).stream(), DebeziumTopics.readers(project, declarer(), cluster()).stream()).toList();
   }
 
   public Loader loader(Courier through) {

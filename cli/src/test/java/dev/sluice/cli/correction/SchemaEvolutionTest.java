@@ -75,8 +75,11 @@ class SchemaEvolutionTest {
       project.deliver("stock", "b.csv", "id,size,more\n1,0.1,\n", "--period", "2024-02").expect(0);
       assertThat(history(project, "stock", "size")).containsExactly("0.1,Jan,");
 
-      project.define(yaml.formatted("replace", "id", "size: double precision, more: date, last: text"));
-      project.deliver("stock", "c.csv", "id,size,more,last\n1,0.1,,x\n", "--period", "2024-03").expect(0);
+      project.define(
+          yaml.formatted("replace", "id", "size: double precision, more: date, last: text"));
+      project
+          .deliver("stock", "c.csv", "id,size,more,last\n1,0.1,,x\n", "--period", "2024-03")
+          .expect(0);
       assertThat(history(project, "stock", "size")).containsExactly("0.1,Jan,Mar", "0.1,Mar,");
       project.sluice("undo", "stock", "2024-03").expect(0);
 

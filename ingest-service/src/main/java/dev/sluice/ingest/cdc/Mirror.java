@@ -152,7 +152,7 @@ final class Mirror implements AutoCloseable {
         return false;
       } else if (change instanceof Change.Truncate truncate) {
         loaded(truncate.schema(), truncate.table())
-            .ifPresent(each -> outlet.part(each.dataset).cut(progress.date(truncate.time())));
+            .ifPresent(each -> each.truncate(progress.date(truncate.time())));
       } else if (change instanceof Change.Mark) {
         marked = true;
       }

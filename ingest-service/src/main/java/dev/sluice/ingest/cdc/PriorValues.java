@@ -3,6 +3,7 @@ package dev.sluice.ingest.cdc;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.catalog.Names;
+import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.ingest.cdc.engine.Change;
 import dev.sluice.schemas.project.Dataset;
@@ -19,22 +20,25 @@ import org.jspecify.annotations.Nullable;
  * The large values of a table's rows, which the log leaves out even when a row moves to another
  * key. They are in Postgres, unless a span that is not committed yet has changed them.
  */
-final class PriorValues {
+public final class PriorValues {
   private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 8;
   private static final int CELL_OVERHEAD_BYTES = 64;
+
+  /** The class of Postgres's errors for a key that is no value of its type, and so has no row. */
+  private static final String BAD_DATA = "22";
 
   private final Session target;
   private final Dataset dataset;
   private final Map<List<@Nullable String>, List<@Nullable String>> uncommitted = new HashMap<>();
   private long bytes;
 
-  PriorValues(Session target, Dataset dataset) {
+  public PriorValues(Session target, Dataset dataset) {
     this.target = target;
     this.dataset = dataset;
   }
 
   /** Notes a row's cells, as they are sent. */
-  void note(List<@Nullable String> key, List<@Nullable String> cells) {
+  public void note(List<@Nullable String> key, List<@Nullable String> cells) {
     for (String cell : cells) {
       bytes += CELL_OVERHEAD_BYTES + (cell == null ? 0 : cell.length());
     }
@@ -48,7 +52,7 @@ final class PriorValues {
   /**
    * Returns the cells with what a key held in place of those that are unchanged, if it is known.
    */
-  Optional<List<@Nullable String>> complete(
+  public Optional<List<@Nullable String>> complete(
       List<@Nullable String> key, List<@Nullable String> cells) {
     if (bytes > MAX_BYTES) {
       return Optional.empty();
@@ -60,12 +64,12 @@ final class PriorValues {
   }
 
   /** Tells whether it is time to wait for Postgres, and then to {@link #forget}. */
-  boolean isCrowded() {
+  public boolean isCrowded() {
     return bytes > MAX_BYTES / 8;
   }
 
   /** Postgres holds all that has been noted. */
-  void forget() {
+  public void forget() {
     uncommitted.clear();
     bytes = 0;
   }
@@ -80,19 +84,25 @@ final class PriorValues {
                         + Optional.ofNullable(key.get(i)).map(target::literal).orElse("NULL"))
             .collect(joining(" AND "));
     List<List<@Nullable String>> rows = new ArrayList<>();
-    target.atomically(
-        () -> {
-          target.execute("SET LOCAL TimeZone = 'UTC'; SET LOCAL bytea_output = hex");
-          target.copyOut(
-              "COPY (SELECT %s FROM %s WHERE %s) TO STDOUT"
-                  .formatted(
-                      dataset.columns().stream()
-                          .map(column -> Names.quote(column.name()))
-                          .collect(joining(", ")),
-                      target.names().table(dataset.name()),
-                      condition),
-              line -> rows.add(CopyText.values(line, dataset.columns().size())));
-        });
+    try {
+      target.atomically(
+          () -> {
+            target.execute("SET LOCAL TimeZone = 'UTC'; SET LOCAL bytea_output = hex");
+            target.copyOut(
+                "COPY (SELECT %s FROM %s WHERE %s ORDER BY _valid_from DESC LIMIT 1) TO STDOUT"
+                    .formatted(
+                        dataset.columns().stream()
+                            .map(column -> Names.quote(column.name()))
+                            .collect(joining(", ")),
+                        target.names().history(dataset.name()),
+                        condition),
+                line -> rows.add(CopyText.values(line, dataset.columns().size())));
+          });
+    } catch (PostgresException e) {
+      if (!e.state().startsWith(BAD_DATA)) {
+        throw e;
+      }
+    }
     return rows.stream().findFirst();
   }
 

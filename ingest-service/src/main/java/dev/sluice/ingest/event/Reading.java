@@ -115,6 +115,12 @@ final class Reading implements AutoCloseable {
           if (transcript == null && next.equals(ended)) {
             return;
           }
+          if (transcript == null && subscription.passesOver(courier.session(), records)) {
+            resumedFrom = Offsets.of(next, topicIds);
+            new Streams(courier.session()).move(subscription.stream(), Json.write(resumedFrom));
+            ended = Map.copyOf(next);
+            return;
+          }
           Subscription.Transcript open = transcript == null ? open(records) : transcript;
           if (!records.isEmpty()) {
             spanBegan = rows == 0 ? Instant.now() : spanBegan;

@@ -21,6 +21,11 @@ public interface Subscription {
    */
   Transcript open(Courier courier, List<ConsumerRecord<byte[], byte[]>> first);
 
+  /** Tells whether records hold nothing for a stream that has no dataset to be opened with yet. */
+  default boolean passesOver(Session session, List<ConsumerRecord<byte[], byte[]>> records) {
+    return false;
+  }
+
   /** Says why opening would be in vain for now. It would hold up the reader's other streams. */
   default Optional<String> obstacle(Session session) {
     return Optional.empty();

@@ -21,7 +21,7 @@ public final class RowShape {
   private final ColumnType.Kind[] kinds;
   private final boolean[] tracked;
   private final boolean[] inKey;
-private final boolean[] listed;
+  private final boolean[] listed;
   private final int keyEnd;
 
   public RowShape(Definition definition) {
@@ -29,12 +29,12 @@ private final boolean[] listed;
     kinds = new ColumnType.Kind[width];
     tracked = new boolean[width];
     inKey = new boolean[width];
-listed = new boolean[width];
+    listed = new boolean[width];
     for (int id = 0; id < width; id++) {
       kinds[id] = definition.fields().get(id).type().kind();
       tracked[id] = definition.fields().get(id).tracked();
       inKey[id] = definition.key().contains(id);
-listed[id] = definition.fields().get(id).listed();
+      listed[id] = definition.fields().get(id).listed();
     }
     keyEnd = definition.key().stream().mapToInt(id -> id + 1).max().orElse(0);
   }

@@ -1,9 +1,8 @@
 package dev.sluice.builder.write;
 
-import dev.sluice.builder.history.Cells;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.builder.history.Cells;
 import dev.sluice.builder.history.Change;
 import dev.sluice.builder.mart.Deltas;
 import dev.sluice.builder.plan.Plan;
@@ -78,7 +77,9 @@ final class Target {
     }
     line.put(change.row());
     // A row from before a column was added is shorter.
-    for (int id = definition.revision() == 1 ? fields.size() : Cells.count(change.row()); id < fields.size(); id++) {
+    for (int id = definition.revision() == 1 ? fields.size() : Cells.count(change.row());
+        id < fields.size();
+        id++) {
       line.put('\t').put(CopyText.NULL);
     }
     return line.put(lastStamp.array(), 0, lastStamp.size());

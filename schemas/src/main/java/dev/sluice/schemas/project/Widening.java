@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.UUID;
 
 /** Decides which changes of type keep every value. */
-final class Widening {
+public final class Widening {
   private static final int INTEGER_DIGITS = 10;
   private static final int BIGINT_DIGITS = 19;
 
   private Widening() {}
 
-  static boolean keepsValues(ColumnType from, ColumnType to) {
+  public static boolean keepsValues(ColumnType from, ColumnType to) {
     if (from.equals(to)) {
       return true;
     }
