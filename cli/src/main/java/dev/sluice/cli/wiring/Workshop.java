@@ -31,6 +31,7 @@ import dev.sluice.ingest.source.Declarer;
 import dev.sluice.ingest.stream.Feed;
 import dev.sluice.ingest.stream.Feeds;
 import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.project.ProjectFolder;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -167,10 +168,14 @@ public final class Workshop implements AutoCloseable {
   }
 
   public List<TopicReader> topicReaders() {
-    return Stream.concat(Events.readers(project, session(), cluster()).stream(), DebeziumTopics.readers(project, declarer(), cluster()).stream()).toList();
-  }
+    List<TopicReader> events = Events.readers(
+        project,
+        () -> ProjectFolder.read(project.directory(), System.getenv()),
+        session(), cluster());
+return Stream.concat(events.stream(), DebeziumTopics.readers(project, declarer(), cluster()).stream()).toList();
+}
 
-  public Loader loader(Courier through) {
+public Loader loader(Courier through) {
     return new Loader(project, session(), through, new ProgressDisplay(terminal));
   }
 

@@ -124,6 +124,9 @@ public final class RowShape {
       return false;
     }
     Coverage coverage = delivery.traits().coverage();
+    if (coverage.width() == kinds.length && coverage.lacking().isEmpty()) {
+      return setsAll(patch);
+    }
     Cells cells = new Cells(patch);
     for (int id = 0; id < kinds.length; id++) {
       cells.next();
@@ -171,14 +174,7 @@ public final class RowShape {
   }
 
   public boolean setsAll(byte[] patch) {
-    Cells cells = new Cells(patch);
-    for (int id = 0; id < kinds.length; id++) {
-      cells.next();
-      if (cells.isUnset()) {
-        return false;
-      }
-    }
-    return true;
+    return Cells.allSet(patch, kinds.length);
   }
 
   private boolean compare(byte[] row, byte[] other, boolean asVersions) {
