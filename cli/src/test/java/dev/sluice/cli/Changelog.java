@@ -44,7 +44,7 @@ record Changelog(long writes, Map<String, Integer> live) {
       consumer.seekToBeginning(partitions);
       Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
       Map<String, Integer> live = new TreeMap<>();
-      
+
       while (partitions.stream().anyMatch(each -> consumer.position(each) < ends.get(each))) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
           if (Arrays.equals(record.key(), LAST_OFFSET)) {
@@ -55,7 +55,6 @@ record Changelog(long writes, Map<String, Integer> live) {
             live.remove(key);
           } else {
             live.put(key, Arrays.hashCode(record.value()));
-            
           }
         }
       }

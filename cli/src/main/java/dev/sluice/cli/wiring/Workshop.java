@@ -1,8 +1,5 @@
 package dev.sluice.cli.wiring;
 
-import java.util.stream.Stream;
-import dev.sluice.ingest.cdc.topics.DebeziumTopics;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.MartBuilder;
@@ -20,6 +17,7 @@ import dev.sluice.catalog.ledger.LedgerSchema;
 import dev.sluice.cli.output.ProgressDisplay;
 import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.output.Terminal;
+import dev.sluice.ingest.cdc.topics.DebeziumTopics;
 import dev.sluice.ingest.delivery.Corrections;
 import dev.sluice.ingest.delivery.Loader;
 import dev.sluice.ingest.delivery.Watcher;
@@ -37,6 +35,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a command needs to change data. Parts start when they are first asked for. */
@@ -168,14 +167,18 @@ public final class Workshop implements AutoCloseable {
   }
 
   public List<TopicReader> topicReaders() {
-    List<TopicReader> events = Events.readers(
-        project,
-        () -> ProjectFolder.read(project.directory(), System.getenv()),
-        session(), cluster());
-return Stream.concat(events.stream(), DebeziumTopics.readers(project, declarer(), cluster()).stream()).toList();
-}
+    List<TopicReader> events =
+        Events.readers(
+            project,
+            () -> ProjectFolder.read(project.directory(), System.getenv()),
+            session(),
+            cluster());
+    return Stream.concat(
+            events.stream(), DebeziumTopics.readers(project, declarer(), cluster()).stream())
+        .toList();
+  }
 
-public Loader loader(Courier through) {
+  public Loader loader(Courier through) {
     return new Loader(project, session(), through, new ProgressDisplay(terminal));
   }
 

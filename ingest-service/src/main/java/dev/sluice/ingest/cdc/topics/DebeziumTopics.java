@@ -1,11 +1,11 @@
 package dev.sluice.ingest.cdc.topics;
-import dev.sluice.ingest.cdc.PriorValues;
 
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.InputTopics;
 import dev.sluice.catalog.ledger.Discoveries;
 import dev.sluice.ingest.cdc.DatasetWriter.Occasion;
+import dev.sluice.ingest.cdc.PriorValues;
 import dev.sluice.ingest.event.Subscription;
 import dev.sluice.ingest.event.TopicReader;
 import dev.sluice.ingest.publish.Courier;

@@ -1,5 +1,4 @@
 package dev.sluice.ingest.cdc.topics;
-import dev.sluice.ingest.cdc.PriorValues;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
