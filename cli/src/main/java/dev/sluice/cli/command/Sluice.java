@@ -45,6 +45,7 @@ import picocli.CommandLine.ScopeType;
       VerifyCommand.class,
       RecoverCommand.class,
       DropCommand.class,
+      DisconnectCommand.class,
       ServeCommand.class,
       StatsCommand.class,
       DidoCommand.class,

@@ -19,6 +19,7 @@ import dev.sluice.catalog.ledger.LedgerSchema;
 import dev.sluice.cli.output.ProgressDisplay;
 import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.output.Terminal;
+import dev.sluice.ingest.cdc.topics.DebeziumTopics;
 import dev.sluice.ingest.delivery.Corrections;
 import dev.sluice.ingest.delivery.Loader;
 import dev.sluice.ingest.delivery.ReadingProgress;
@@ -40,6 +41,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a command needs to change data. Parts start when they are first asked for. */
@@ -103,6 +105,7 @@ public final class Workshop implements AutoCloseable {
 
   /** Fails on a mart that still lacks a table or column, now that the sources have been read. */
   public void requireMarts() {
+    project.sources().unusedSettings(project().datasets()).forEach(terminal::note);
     Locks.holding(
         session(),
         Locks.Purpose.SETUP,
@@ -186,6 +189,7 @@ public final class Workshop implements AutoCloseable {
   public Feeds feeds(Runnable whileWaiting) {
     List<Feed> all = new ArrayList<>(topicReaders());
     all.add(new UploadFeed(project, cluster()));
+    all.addAll(SourceDatabases.feeds(project, declarer(), terminal::note));
     all.addAll(TapFeed.of(project, declarer(), terminal::note));
     Database place = requireNonNull(database);
     Cluster kafka = cluster();
@@ -204,11 +208,15 @@ public final class Workshop implements AutoCloseable {
   }
 
   public List<TopicReader> topicReaders() {
-    return Events.readers(
-        project,
-        () -> ProjectFolder.read(project.directory(), System.getenv()),
-        session(),
-        cluster());
+    List<TopicReader> events =
+        Events.readers(
+            project,
+            () -> ProjectFolder.read(project.directory(), System.getenv()),
+            session(),
+            cluster());
+    return Stream.concat(
+            events.stream(), DebeziumTopics.readers(project, declarer(), cluster()).stream())
+        .toList();
   }
 
   public Loader loader(Courier through) {

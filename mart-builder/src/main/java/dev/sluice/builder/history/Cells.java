@@ -29,6 +29,14 @@ public final class Cells {
     this.length = length;
   }
 
+  public static int count(byte[] row) {
+    int cells = 1;
+    for (byte each : row) {
+      cells += each == '\t' ? 1 : 0;
+    }
+    return cells;
+  }
+
   /** Tells, eight bytes at a time, whether a row has so many cells, of which none is unset. */
   static boolean allSet(byte[] row, int width) {
     int tabs = 0;

@@ -21,6 +21,7 @@ public final class RowShape {
   private final ColumnType.Kind[] kinds;
   private final boolean[] tracked;
   private final boolean[] inKey;
+  private final boolean[] listed;
   private final int keyEnd;
 
   public RowShape(Definition definition) {
@@ -28,10 +29,12 @@ public final class RowShape {
     kinds = new ColumnType.Kind[width];
     tracked = new boolean[width];
     inKey = new boolean[width];
+    listed = new boolean[width];
     for (int id = 0; id < width; id++) {
       kinds[id] = definition.fields().get(id).type().kind();
       tracked[id] = definition.fields().get(id).tracked();
       inKey[id] = definition.key().contains(id);
+      listed[id] = definition.fields().get(id).listed();
     }
     keyEnd = definition.key().stream().mapToInt(id -> id + 1).max().orElse(0);
   }
@@ -128,6 +131,18 @@ public final class RowShape {
     for (int id = 0; id < kinds.length; id++) {
       cells.next();
       if (cells.isUnset() == coverage.has(id)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Tells whether a patch sets every field but those of dropped columns. */
+  public boolean setsAllListed(byte[] patch) {
+    Cells cells = new Cells(patch);
+    for (boolean needed : listed) {
+      cells.next();
+      if (needed && cells.isUnset()) {
         return false;
       }
     }

@@ -100,7 +100,7 @@ final class LogRevision implements Heads.Reviser {
           staged != null
               && staged.kind() == StagedRow.Kind.PUT
               && staged.time() <= cut.time()
-              && shape.setsAll(staged.cells());
+              && shape.setsAllListed(staged.cells());
       // A row that was sent and rejected is not gone from the source.
       if (row == null
           || renewed
