@@ -48,7 +48,7 @@ public final class Cluster implements AutoCloseable {
                       AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
                       15_000)));
     } catch (KafkaException e) {
-      throw failure(Objects.requireNonNullElse(e.getCause(), e));
+      throw refusal(e);
     }
   }
 
@@ -159,6 +159,20 @@ public final class Cluster implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new UnreachableException("Stopped waiting for Kafka", e);
     }
+  }
+
+  /** Words why no client could be made, which the innermost cause tells. */
+  private SluiceException refusal(KafkaException thrown) {
+    Throwable cause = thrown;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    // Kafka quotes the part that it cannot read, which may be part of a password.
+    return cause instanceof IllegalArgumentException
+            && String.valueOf(cause.getMessage()).contains("JAAS")
+        ? new ConfigurationException(
+            "Cannot read Kafka's sasl.jaas.config: write it as MODULE required username=\"...\" password=\"...\"; with a backslash before any quote or backslash in a value")
+        : failure(cause);
   }
 
   /** Words a client's failure for the user. */

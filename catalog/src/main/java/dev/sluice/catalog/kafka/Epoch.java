@@ -40,6 +40,10 @@ public record Epoch(
     }
   }
 
+  Epoch with(String otherId, Map<String, String> otherTopicIds) {
+    return new Epoch(project, otherId, cluster, tracks, keyPartitions, otherTopicIds);
+  }
+
   /** Returns the id of the Streams application, and so of its consumer group. */
   public String application() {
     return project + ".sluice." + id;

@@ -53,9 +53,7 @@ public final class Epochs {
     String project = session.names().project();
     String id = UUID.randomUUID().toString().substring(0, 8);
     String clusterId = clusterId();
-    Map<String, String> topicIds =
-        topics.create(new Epoch(project, id, clusterId, TRACKS, keyPartitions, Map.of()));
-    Epoch epoch = new Epoch(project, id, clusterId, TRACKS, keyPartitions, topicIds);
+    Epoch epoch = topics.obtain(new Epoch(project, id, clusterId, TRACKS, keyPartitions, Map.of()));
     session.atomically(
         () -> {
           Datasets datasets = new Datasets(session);
@@ -66,7 +64,9 @@ public final class Epochs {
               "INSERT INTO " + session.names().meta("epoch") + " (epoch) VALUES (?::jsonb)",
               Json.write(epoch));
         });
-    former.filter(old -> old.cluster().equals(clusterId)).ifPresent(topics::delete);
+    former
+        .filter(old -> old.cluster().equals(clusterId) && !old.id().equals(epoch.id()))
+        .ifPresent(topics::delete);
   }
 
   /** Reconciles under the setup lock, for those who do not know the project's settings. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Streams;
+import dev.sluice.schemas.error.SluiceException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Project;
 import java.time.Duration;
@@ -15,10 +16,12 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -84,14 +87,51 @@ public final class InputTopics {
     int replicas = new Topics(cluster).replicas();
     Map<String, String> settings = new HashMap<>(Topics.durable(replicas));
     settings.put(TopicConfig.RETENTION_MS_CONFIG, OWN_RETENTION);
-    admin
-        .createTopics(
-            missing.stream()
-                .map(name -> new NewTopic(name, 1, (short) replicas).configs(settings))
-                .toList())
-        .values()
-        .values()
-        .forEach(created -> cluster.awaitUnless(created, TopicExistsException.class));
+    List<NewTopic> topics =
+        missing.stream()
+            .map(name -> new NewTopic(name, 1, (short) replicas).configs(settings))
+            .toList();
+    try {
+      admin
+          .createTopics(topics)
+          .values()
+          .values()
+          .forEach(created -> cluster.awaitUnless(created, TopicExistsException.class));
+    } catch (SluiceException e) {
+      throw PreparedTopics.areNeeded(e) ? PreparedTopics.request(topics, e) : e;
+    }
+  }
+
+  /**
+   * Returns what a project's present input topics should be. The partitions, retention and record
+   * size of an event topic are its producers' choice.
+   */
+  List<NewTopic> wanted(String project, int replicas) {
+    Pattern input = Pattern.compile(Pattern.quote(project) + "\\.(events\\..*|inbox\\..*|uploads)");
+    return cluster.await(admin.listTopics().names()).stream()
+        .filter(input.asMatchPredicate())
+        .sorted()
+        .map(
+            name -> {
+              Map<String, String> settings = new HashMap<>(Topics.durable(replicas));
+              settings
+                  .keySet()
+                  .removeAll(
+                      Set.of(
+                          TopicConfig.RETENTION_MS_CONFIG,
+                          TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG));
+              if (name.startsWith(events(project, ""))) {
+                settings
+                    .keySet()
+                    .removeAll(
+                        Set.of(
+                            TopicConfig.RETENTION_BYTES_CONFIG,
+                            TopicConfig.MAX_MESSAGE_BYTES_CONFIG));
+              }
+              return new NewTopic(name, Optional.empty(), Optional.of((short) replicas))
+                  .configs(settings);
+            })
+        .toList();
   }
 
   /** Returns the id of a topic, which is made if it is missing. */

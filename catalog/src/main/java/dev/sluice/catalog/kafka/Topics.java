@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.catalog.kafka.Epoch.Topic;
 import dev.sluice.catalog.ledger.Positions;
+import dev.sluice.schemas.error.SluiceException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,17 +33,30 @@ public final class Topics {
     this.admin = cluster.admin();
   }
 
+  /** Returns the wanted epoch with new topics, or one whose topics an operator has prepared. */
+  Epoch obtain(Epoch wanted) {
+    try {
+      return wanted.with(wanted.id(), create(wanted));
+    } catch (SluiceException e) {
+      if (!PreparedTopics.areNeeded(e)) {
+        throw e;
+      }
+      return new PreparedTopics(cluster).adopt(wanted, e);
+    }
+  }
+
+  static List<NewTopic> wanted(Epoch epoch, int replicas) {
+    return Arrays.stream(Topic.values())
+        .map(
+            topic ->
+                new NewTopic(epoch.name(topic), epoch.partitions(topic).size(), (short) replicas)
+                    .configs(settings(topic, replicas)))
+        .toList();
+  }
+
   /** Makes the topics and returns their ids. */
-  Map<String, String> create(Epoch epoch) {
-    int replicas = replicas();
-    List<NewTopic> topics =
-        Arrays.stream(Topic.values())
-            .map(
-                topic ->
-                    new NewTopic(
-                            epoch.name(topic), epoch.partitions(topic).size(), (short) replicas)
-                        .configs(settings(topic, replicas)))
-            .toList();
+  private Map<String, String> create(Epoch epoch) {
+    List<NewTopic> topics = wanted(epoch, replicas());
     var created = admin.createTopics(topics);
     Map<String, String> ids =
         topics.stream()

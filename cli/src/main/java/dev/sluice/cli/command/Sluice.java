@@ -49,7 +49,7 @@ import picocli.CommandLine.ScopeType;
 public final class Sluice {
   static final int DONE = 0;
   static final int REFUSED = 1;
-  static final int MISUSED = 2;
+  public static final int MISUSED = 2;
   static final int UNREACHABLE = 3;
 
   final Terminal terminal;

@@ -6,6 +6,7 @@ import dev.sluice.catalog.Database;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.embedded.EmbeddedKafka;
 import dev.sluice.embedded.EmbeddedPostgres;
+import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.Project;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -39,6 +40,7 @@ public final class Stack implements AutoCloseable {
 
   public Database database() {
     if (project.postgres().isEmpty() && postgres == null) {
+      requireServers("SLUICE_POSTGRES");
       postgres = EmbeddedPostgres.join(stateDirectory);
     }
     return new Database(
@@ -50,6 +52,7 @@ public final class Stack implements AutoCloseable {
   /** Lets an embedded Kafka start while other work goes on. */
   void startKafka() {
     if (project.kafka().bootstrapServers().isEmpty() && kafka == null) {
+      requireServers("SLUICE_KAFKA");
       kafka =
           CompletableFuture.supplyAsync(
               () -> EmbeddedKafka.join(stateDirectory), task -> new Thread(task).start());
@@ -92,5 +95,13 @@ public final class Stack implements AutoCloseable {
 
   private Cluster cluster(String bootstrapServers) {
     return new Cluster(bootstrapServers, project.kafka().properties());
+  }
+
+  private static void requireServers(String variable) {
+    if (Stack.class.getResource("/kafka/Kafka.class") == null) {
+      throw new ConfigurationException(
+          "Cannot start a server: this copy of Sluice, like the container image, has none. Set "
+              + variable);
+    }
   }
 }

@@ -35,7 +35,8 @@ public sealed interface Action {
    *
    * @param counts of the rows that were read, that were left out, and that could not be converted
    */
-  record Stream(Delivery stream, Counts counts, Span.Remarks remarks) implements Action {}
+  record Stream(Delivery stream, Counts counts, Span.Remarks remarks, long sentAt)
+      implements Action {}
 
   /** Fills a new generation of stream state, and empties the one before. */
   record Restore(List<Delivery> deliveries, Optional<Long> formerGeneration) implements Action {}
@@ -76,6 +77,14 @@ public sealed interface Action {
       return load.replaces;
     }
     return this instanceof Undo undo ? Optional.of(undo.delivery) : Optional.empty();
+  }
+
+  /** Returns when Sluice began to take in the batch's rows, if they are new. */
+  default Optional<Long> takenAt() {
+    if (this instanceof Stream part) {
+      return Optional.of(part.sentAt).filter(time -> part.counts.read() > 0);
+    }
+    return this instanceof Load load ? Optional.of(load.arrival.receivedAt) : Optional.empty();
   }
 
   default List<Cut> cuts() {

@@ -46,8 +46,10 @@ record SpanDecision(Span span, List<Decision> parts, Optional<UUID> last) {
       Decision part = parts.get(i);
       Span.Remarks remarks = span.parts().get(i).remarks();
       Counts counts = part.progress().counts().plus(remarks.unsent());
+      long sentAt = ((Request.Stream) part.begin().request()).sentAt();
       plans.add(
-          part.plan(new Action.Stream(streamOf(part), counts, remarks), track, keyPartitions));
+          part.plan(
+              new Action.Stream(streamOf(part), counts, remarks, sentAt), track, keyPartitions));
     }
     List<Standing> standings = plans.stream().map(Plan::standing).toList();
     plans.set(

@@ -30,7 +30,8 @@ final class Transaction {
   private static final Duration KEEP_RECEIPT_OF_SPAN = Duration.ofMinutes(10);
 
   /** What became of one batch. */
-  record Done(String dataset, Receipt receipt, Map<RejectCode, Long> rejects) {}
+  record Done(
+      String dataset, Receipt receipt, Map<RejectCode, Long> rejects, Optional<Long> takenAt) {}
 
   private final Session session;
   private final Plan first;
@@ -59,7 +60,11 @@ final class Transaction {
                 .map(
                     cause ->
                         List.of(
-                            new Done(first.definition().dataset(), Receipt.lost(cause), Map.of())))
+                            new Done(
+                                first.definition().dataset(),
+                                Receipt.lost(cause),
+                                Map.of(),
+                                Optional.empty())))
                 .orElseGet(this::commit);
     feed.skip();
     if (done.isEmpty() || done.get(0).receipt().outcome() != Receipt.Outcome.DONE) {
@@ -112,7 +117,7 @@ final class Transaction {
       String dataset = plan.definition().dataset();
       BatchCommit batch = new BatchCommit(session, plan, feed);
       Receipt receipt = batch.run(requireNonNull(entries.get(dataset)).definition(), derivations);
-      done.add(new Done(dataset, receipt, batch.rejectsByCode()));
+      done.add(new Done(dataset, receipt, batch.rejectsByCode(), plan.action().takenAt()));
     }
     restoreKeys(); // Marts may group by a key.
     derivations.finish(first.bundle().isPresent() ? Marts.Pace.STREAM : Marts.Pace.DELIVERY);

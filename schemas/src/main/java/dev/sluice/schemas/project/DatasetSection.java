@@ -27,6 +27,7 @@ final class DatasetSection {
           "read",
           "max_deletes",
           "statistics",
+          Expectation.KEY,
           "deliveries",
           "exclude",
           "archive");

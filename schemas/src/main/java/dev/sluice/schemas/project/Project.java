@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.schemas.error.ConfigurationException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Optional;
  *
  * @param name the Postgres schema and the topic prefix
  * @param postgres the address of an external Postgres, as a {@code postgresql://} or JDBC URL
+ * @param expectations how long each dataset with {@code expect_every} may go without data
  */
 public record Project(
     String name,
@@ -24,7 +26,8 @@ public record Project(
     Optional<String> postgres,
     List<Dataset> datasets,
     List<MartQuery> marts,
-    Sources sources) {
+    Sources sources,
+    Map<String, Duration> expectations) {
 
   /** A project without sources. */
   public Project(
@@ -35,7 +38,7 @@ public record Project(
       Optional<String> postgres,
       List<Dataset> datasets,
       List<MartQuery> marts) {
-    this(name, directory, timeZone, kafka, postgres, datasets, marts, Sources.NONE);
+    this(name, directory, timeZone, kafka, postgres, datasets, marts, Sources.NONE, Map.of());
   }
 
   /**
@@ -70,11 +73,13 @@ public record Project(
   }
 
   public Project withDatasets(List<Dataset> others) {
-    return new Project(name, directory, timeZone, kafka, postgres, others, marts, sources);
+    return new Project(
+        name, directory, timeZone, kafka, postgres, others, marts, sources, expectations);
   }
 
   public Project withMarts(List<MartQuery> others) {
-    return new Project(name, directory, timeZone, kafka, postgres, datasets, others, sources);
+    return new Project(
+        name, directory, timeZone, kafka, postgres, datasets, others, sources, expectations);
   }
 
   /** Returns the dataset of that name, or fails with the names that there are. */

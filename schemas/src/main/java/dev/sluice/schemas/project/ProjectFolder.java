@@ -75,7 +75,8 @@ public final class ProjectFolder {
         postgres(root.find("postgres"), variable(environment, "SLUICE_POSTGRES")),
         List.copyOf(datasets),
         marts(directory.resolve("marts").normalize(), entries.keySet()),
-        sources.isEmpty() ? Sources.NONE : new Sources(List.copyOf(sources), entries, zone));
+        sources.isEmpty() ? Sources.NONE : new Sources(List.copyOf(sources), entries, zone),
+        Expectation.read(entries));
   }
 
   /** Returns the project with the marts that its folder holds now. */

@@ -14,7 +14,14 @@ import java.util.Set;
 /** Applies an entry under {@code datasets} to what a source has discovered. */
 final class SourceDatasetSection {
   private static final List<String> KEYS =
-      List.of("exclude", "columns", "mutation_key", "mode", "snapshots", "partition_by");
+      List.of(
+          "exclude",
+          "columns",
+          "mutation_key",
+          "mode",
+          "snapshots",
+          "partition_by",
+          Expectation.KEY);
 
   private final Discovery discovery;
   private final Section section;

@@ -1,0 +1,53 @@
+package dev.sluice.cli.wiring;
+
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.metrics.Gauges;
+import dev.sluice.catalog.metrics.KafkaGauges;
+import dev.sluice.catalog.metrics.LedgerGauges;
+import dev.sluice.catalog.metrics.Sampler;
+import dev.sluice.schemas.project.Project;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The metrics of a service beyond those that its parts count themselves. */
+final class Monitoring implements AutoCloseable {
+  private final MeterRegistry registry;
+  private final JvmGcMetrics collections = new JvmGcMetrics();
+  private final List<Sampler> samplers = new ArrayList<>();
+
+  Monitoring(MeterRegistry registry) {
+    this.registry = registry;
+    Stream.of(
+            collections,
+            new JvmMemoryMetrics(),
+            new JvmThreadMetrics(),
+            new ProcessorMetrics(),
+            new UptimeMetrics())
+        .forEach(binder -> binder.bindTo(registry));
+  }
+
+  /** Both roles report these, so that each can tell what piles up while the other is down. */
+  void watchProject(Project project, Database database, Cluster cluster) {
+    sample("postgres", new LedgerGauges(database, project));
+    sample("kafka", new KafkaGauges(database, cluster, project));
+  }
+
+  @Override
+  public void close() {
+    samplers.forEach(Sampler::close);
+    collections.close();
+  }
+
+  private void sample(String service, Consumer<Gauges> look) {
+    samplers.add(new Sampler(service, look, registry).start());
+  }
+}
