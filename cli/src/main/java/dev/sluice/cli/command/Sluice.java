@@ -43,6 +43,7 @@ import picocli.CommandLine.ScopeType;
       DropCommand.class,
       ServeCommand.class,
       TapPostgresCommand.class,
+      TargetPostgresCommand.class,
       TargetCsvCommand.class,
       StatsCommand.class
     })
