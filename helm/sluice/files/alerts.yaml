@@ -51,6 +51,17 @@ groups:
           summary: "A delivery of {{ $labels.dataset }} was refused"
           runbook_url: docs/monitoring.md#sluicedeliveryrefused
 
+      - alert: SluiceFileFailed
+        # Unlike increase(), this sees a failure before a process's first scrape.
+        expr: >-
+          sum by (sluice, dataset) (sluice_failed_files_total{sluice!=""}
+          - (sluice_failed_files_total{sluice!=""} offset 6h or sluice_failed_files_total{sluice!=""} * 0)) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A file of {{ $labels.dataset }} could not be listed, read or loaded"
+          runbook_url: docs/monitoring.md#sluicefilefailed
+
       - alert: SluiceRowsRejected
         expr: >-
           sum by (sluice, dataset) (increase(sluice_rows_total{sluice!="", outcome="rejected"}[1h]))

@@ -27,8 +27,10 @@ public final class Main {
       return;
     }
     log.install();
-    boolean interactive = Boolean.getBoolean("sluice.terminal") && !log.isJson();
+    // All that a service prints is its log.
+PrintWriter results = log.isJson() && arguments.length > 0 && arguments[0].equals("serve") ? log.notes() : out;
+boolean interactive = Boolean.getBoolean("sluice.terminal") && !log.isJson();
     System.exit(
-        Sluice.execute(new Terminal(out, log.notes(), interactive), System.getenv(), arguments));
+        Sluice.execute(new Terminal(results, log.notes(), interactive), System.getenv(), arguments));
   }
 }

@@ -32,7 +32,7 @@ final class ServeCommand extends ProjectCommand {
     Listen address =
         Listen.parse(listen, Optional.ofNullable(sluice.environment.get("SLUICE_TOKEN")));
     PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    new JvmMemoryMetrics().bindTo(registry);
+    
     AtomicReference<BooleanSupplier> ready = new AtomicReference<>(() -> false);
     CompletableFuture<Boolean> stop = new CompletableFuture<>();
     CompletableFuture<Boolean> stopped = new CompletableFuture<>();
@@ -40,6 +40,7 @@ final class ServeCommand extends ProjectCommand {
             new WebServer(address, registry, () -> requireNonNull(ready.get()).getAsBoolean());
         Workshop workshop = new Workshop(project, sluice.terminal, registry)) {
       workshop.declare();
+workshop.monitor();
       workshop.watch(workshop.builder()::checkHealth);
       workshop.feeds(() -> {}).follow();
       ready.set(workshop.builder()::isReady);

@@ -1,5 +1,10 @@
 package dev.sluice.cli.wiring;
 
+import dev.sluice.schemas.project.Dataset;
+import dev.sluice.ingest.delivery.Outcome;
+import dev.sluice.builder.write.WriterMetrics;
+import io.micrometer.core.instrument.Counter;
+
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.metrics.Gauges;
@@ -36,12 +41,21 @@ final class Monitoring implements AutoCloseable {
   }
 
   /** Both roles report these, so that each can tell what piles up while the other is down. */
-  void watchProject(Project project, Database database, Cluster cluster) {
+  void start(Project project, Database database, Cluster cluster) {
+for (Dataset dataset : project.datasets()) {
+new WriterMetrics(registry).declare(dataset.name());
+failedFiles(dataset.name(), registry);
+}
     sample("postgres", new LedgerGauges(database, project));
     sample("kafka", new KafkaGauges(database, cluster, project));
   }
 
-  @Override
+  /** Counts the watched files that failed, of which the ledger knows only those that reached Kafka. */
+static void count(List<Outcome> outcomes, MeterRegistry registry) {
+outcomes.stream().filter(Outcome::failed).forEach(outcome -> failedFiles(outcome.dataset(), registry).increment());
+}
+
+@Override
   public void close() {
     samplers.forEach(Sampler::close);
     collections.close();
@@ -50,4 +64,8 @@ final class Monitoring implements AutoCloseable {
   private void sample(String service, Consumer<Gauges> look) {
     samplers.add(new Sampler(service, look, registry).start());
   }
+
+private static Counter failedFiles(String dataset, MeterRegistry registry) {
+return registry.counter("sluice.failed.files", "dataset", dataset);
+}
 }

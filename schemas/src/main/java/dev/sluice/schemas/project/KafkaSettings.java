@@ -1,5 +1,8 @@
 package dev.sluice.schemas.project;
 
+import java.util.HashMap;
+import java.util.Locale;
+
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,4 +16,15 @@ import java.util.Optional;
 public record KafkaSettings(
     Optional<String> bootstrapServers, Map<String, String> properties, int partitions) {
   public static final int DEFAULT_PARTITIONS = 4;
+private static final String PROPERTY_PREFIX = "SLUICE_KAFKA_";
+
+/** Adds the environment's settings: SLUICE_KAFKA_SASL_MECHANISM sets sasl.mechanism. */
+public static Map<String, String> properties(Map<String, String> written, Map<String, String> environment) {
+Map<String, String> all = new HashMap<>(written);
+environment.forEach((variable, value) -> {
+if (variable.startsWith(PROPERTY_PREFIX)) {
+all.put(variable.substring(PROPERTY_PREFIX.length()).toLowerCase(Locale.ROOT).replace('_', '.'), value.strip());
+}});
+return Map.copyOf(all);
+}
 }

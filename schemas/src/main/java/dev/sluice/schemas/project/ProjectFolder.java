@@ -71,7 +71,7 @@ public final class ProjectFolder {
         name,
         directory.toAbsolutePath().normalize(),
         zone,
-        kafka(root.find("kafka"), variable(environment, "SLUICE_KAFKA")),
+        kafka(root.find("kafka"), environment),
         postgres(root.find("postgres"), variable(environment, "SLUICE_POSTGRES")),
         List.copyOf(datasets),
         marts(directory.resolve("marts").normalize(), entries.keySet()),
@@ -100,17 +100,17 @@ public final class ProjectFolder {
     }
   }
 
-  private static KafkaSettings kafka(Optional<Setting> setting, Optional<String> override) {
+  private static KafkaSettings kafka(Optional<Setting> setting, Map<String, String> environment) {
+Optional<String> override = variable(environment, "SLUICE_KAFKA");
     if (setting.isEmpty() || !setting.get().isMap()) {
       return new KafkaSettings(
           override.or(() -> setting.map(ProjectFolder::servers)),
-          Map.of(),
-          KafkaSettings.DEFAULT_PARTITIONS);
+          KafkaSettings.properties(Map.of(), environment), KafkaSettings.DEFAULT_PARTITIONS);
     }
     Section section = new Section(setting.get(), KAFKA_KEYS, List.of());
     return new KafkaSettings(
         override.or(() -> section.find("bootstrap_servers").map(ProjectFolder::servers)),
-        section.textEntries("properties"),
+        KafkaSettings.properties(section.textEntries("properties"), environment),
         section
             .find("partitions")
             .map(partitions -> (int) partitions.number(1, MAX_PARTITIONS))

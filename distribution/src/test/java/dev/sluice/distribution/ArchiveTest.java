@@ -1,0 +1,44 @@
+package dev.sluice.distribution;
+
+import java.nio.file.Files;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Tag;
+
+@Timeout(value = 3, unit = TimeUnit.MINUTES)
+class ArchiveTest {
+  @TempDir Path folder;
+
+  @Test
+  void theImageHasTheLaunchersButNoServers() throws Exception {
+    try (Programs programs = new Programs(folder)) {
+      Path bin = programs.unpackImage();
+      Path link = Files.createSymbolicLink(folder.resolve("linked"), bin.resolve("target-csv"));
+      assertThat(programs.run(link, "--help").succeeded()).startsWith("Usage: sluice target-csv");
+
+      programs.write("sluice.yaml", "name: shop\ndatasets: {facts: {mode: append, columns: {n: integer}}}");
+      Programs.Result run = programs.run(Map.of("SLUICE_LOG_FORMAT", "json"), bin.resolve("sluice"), "run");
+      assertThat(run.exitCode()).isEqualTo(2);
+      JsonNode line = Documents.JSON.readTree(run.err());
+      assertThat(line.path("level").asText()).isEqualTo("ERROR");
+      assertThat(line.path("message").asText()).endsWith("has none. Set SLUICE_KAFKA");
+    }
+  }
+
+  @Test
+  @Tag("extended")
+  void runsTheComposeProjectOnItsOwnServersOutsideTheRepository() throws Exception {
+    try (Programs programs = new Programs(folder)) {
+      Path sluice = programs.unpack().resolve("sluice");
+      programs.run("cp", "-R", Programs.ROOT.resolve("compose/project"), "project").succeeded();
+      assertThat(programs.run(sluice, "run", "-p", "project").succeeded()).containsPattern("products +initial +loaded");
+    }
+  }
+}
