@@ -1,6 +1,4 @@
 package dev.sluice.cli;
-import java.io.FileOutputStream;
-import java.io.FileDescriptor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,6 +6,8 @@ import dev.sluice.cli.command.Sluice;
 import dev.sluice.cli.log.Log;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.schemas.error.ConfigurationException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.List;
 
@@ -28,9 +28,11 @@ public final class Main {
     }
     log.install();
     // All that a service prints is its log.
-PrintWriter results = log.isJson() && arguments.length > 0 && arguments[0].equals("serve") ? log.notes() : out;
-boolean interactive = Boolean.getBoolean("sluice.terminal") && !log.isJson();
+    PrintWriter results =
+        log.isJson() && arguments.length > 0 && arguments[0].equals("serve") ? log.notes() : out;
+    boolean interactive = Boolean.getBoolean("sluice.terminal") && !log.isJson();
     System.exit(
-        Sluice.execute(new Terminal(results, log.notes(), interactive), System.getenv(), arguments));
+        Sluice.execute(
+            new Terminal(results, log.notes(), interactive), System.getenv(), arguments));
   }
 }

@@ -1,31 +1,32 @@
 package dev.sluice.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import dev.sluice.catalog.kafka.Cluster;
-import java.time.Duration;
-import dev.sluice.catalog.kafka.Epochs;
-import dev.sluice.catalog.metrics.KafkaGauges;
-import dev.sluice.catalog.metrics.LedgerGauges;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.sluice.catalog.metrics.Sampler;
-import dev.sluice.catalog.Session;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.sluice.embedded.TestServices;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import dev.sluice.catalog.kafka.TopicCheck;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.catalog.Session;
+import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.catalog.kafka.Epochs;
+import dev.sluice.catalog.kafka.TopicCheck;
+import dev.sluice.catalog.metrics.KafkaGauges;
+import dev.sluice.catalog.metrics.LedgerGauges;
+import dev.sluice.catalog.metrics.Sampler;
+import dev.sluice.embedded.TestServices;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 3, unit = TimeUnit.MINUTES)
 class MonitoringTest {
-  private static final String DATASET = "datasets: {facts: {mode: append, columns: {n: integer}, expect_every: %s}}";
+  private static final String DATASET =
+      "datasets: {facts: {mode: append, columns: {n: integer}, expect_every: %s}}";
 
   private final SimpleMeterRegistry registry = new SimpleMeterRegistry();
   private TestProject project;
@@ -46,9 +47,18 @@ class MonitoringTest {
     project.serving();
     try (Session session = project.database().connect();
         Cluster cluster = new Cluster(TestServices.kafka(), Map.of());
-        Sampler ledger = new Sampler("postgres", new LedgerGauges(project.database(), project.project()), registry);
-        Sampler kafka = new Sampler("kafka", new KafkaGauges(project.database(), cluster, project.project()), registry)) {
-      session.execute("UPDATE " + session.names().meta("definitions") + " SET declared_at = now() - interval '48 hours'");
+        Sampler ledger =
+            new Sampler(
+                "postgres", new LedgerGauges(project.database(), project.project()), registry);
+        Sampler kafka =
+            new Sampler(
+                "kafka",
+                new KafkaGauges(project.database(), cluster, project.project()),
+                registry)) {
+      session.execute(
+          "UPDATE "
+              + session.names().meta("definitions")
+              + " SET declared_at = now() - interval '48 hours'");
       project.deliver("facts", "a.csv", "n\nnone\n").expect(1);
       ledger.sample();
       assertThat(gauge("dataset_expected_seconds")).isEqualTo(26 * 3600);
@@ -65,9 +75,20 @@ class MonitoringTest {
       kafka.sample();
       assertThat(gauge("topic_faults")).isZero();
       String topic = project.name + ".events.other";
-      cluster.await(cluster.admin().createTopics(List.of(new NewTopic(topic, 2, (short) 1).configs(Map.of("cleanup.policy", "compact")))).all());
-      await().untilAsserted(() -> assertThat(new TopicCheck(cluster).faults(Epochs.current(session).orElseThrow()))
-          .containsExactly("The topic " + topic + " has cleanup.policy=compact, and needs delete"));
+      cluster.await(
+          cluster
+              .admin()
+              .createTopics(
+                  List.of(
+                      new NewTopic(topic, 2, (short) 1)
+                          .configs(Map.of("cleanup.policy", "compact"))))
+              .all());
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(new TopicCheck(cluster).faults(Epochs.current(session).orElseThrow()))
+                      .containsExactly(
+                          "The topic " + topic + " has cleanup.policy=compact, and needs delete"));
 
       session.execute("ALTER TABLE " + session.names().meta("definitions") + " RENAME TO gone");
       ledger.sample();
@@ -77,16 +98,21 @@ class MonitoringTest {
 
   @Test
   void refusesAnExpectationThatIsNoLengthOfTime() {
-    assertThat(project.define(DATASET.formatted("1 month")).project().expectations()).containsEntry("facts", Duration.ofDays(31));
-    assertThat(project.define(DATASET.formatted("daily")).sluice("check").expect(2).err()).contains("line 2, datasets.facts.expect_every: Cannot use 'daily'", "such as 26 hours");
+    assertThat(project.define(DATASET.formatted("1 month")).project().expectations())
+        .containsEntry("facts", Duration.ofDays(31));
+    assertThat(project.define(DATASET.formatted("daily")).sluice("check").expect(2).err())
+        .contains("line 2, datasets.facts.expect_every: Cannot use 'daily'", "such as 26 hours");
   }
 
   @Test
   void quotesNoPartOfALoginThatKafkaCannotRead() {
     project.environment.put("SLUICE_KAFKA_SECURITY_PROTOCOL", "SASL_PLAINTEXT");
-    project.environment.put("SLUICE_KAFKA_SASL_JAAS_CONFIG", "Module required password=\"made\"upsecret\";");
+    project.environment.put(
+        "SLUICE_KAFKA_SASL_JAAS_CONFIG", "Module required password=\"made\"upsecret\";");
 
-    assertThat(project.sluice("run", "--debug").expect(2).err()).contains("Cannot read Kafka's sasl.jaas.config").doesNotContain("upsecret");
+    assertThat(project.sluice("run", "--debug").expect(2).err())
+        .contains("Cannot read Kafka's sasl.jaas.config")
+        .doesNotContain("upsecret");
   }
 
   private double gauge(String name) {

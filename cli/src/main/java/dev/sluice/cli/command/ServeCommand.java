@@ -6,7 +6,6 @@ import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.web.Listen;
 import dev.sluice.web.WebServer;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
@@ -32,7 +31,7 @@ final class ServeCommand extends ProjectCommand {
     Listen address =
         Listen.parse(listen, Optional.ofNullable(sluice.environment.get("SLUICE_TOKEN")));
     PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    
+
     AtomicReference<BooleanSupplier> ready = new AtomicReference<>(() -> false);
     CompletableFuture<Boolean> stop = new CompletableFuture<>();
     CompletableFuture<Boolean> stopped = new CompletableFuture<>();
@@ -40,7 +39,7 @@ final class ServeCommand extends ProjectCommand {
             new WebServer(address, registry, () -> requireNonNull(ready.get()).getAsBoolean());
         Workshop workshop = new Workshop(project, sluice.terminal, registry)) {
       workshop.declare();
-workshop.monitor();
+      workshop.monitor();
       workshop.watch(workshop.builder()::checkHealth);
       workshop.feeds(() -> {}).follow();
       ready.set(workshop.builder()::isReady);

@@ -1,7 +1,6 @@
 package dev.sluice.cli.log;
-import com.fasterxml.jackson.annotation.JsonInclude;
-import java.util.logging.LogManager;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.ConfigurationException;
 import java.io.PrintWriter;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.LogManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 

@@ -1,17 +1,16 @@
 package dev.sluice.cli.wiring;
 
-import dev.sluice.schemas.project.Dataset;
-import dev.sluice.ingest.delivery.Outcome;
 import dev.sluice.builder.write.WriterMetrics;
-import io.micrometer.core.instrument.Counter;
-
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.metrics.Gauges;
 import dev.sluice.catalog.metrics.KafkaGauges;
 import dev.sluice.catalog.metrics.LedgerGauges;
 import dev.sluice.catalog.metrics.Sampler;
+import dev.sluice.ingest.delivery.Outcome;
+import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Project;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -42,20 +41,24 @@ final class Monitoring implements AutoCloseable {
 
   /** Both roles report these, so that each can tell what piles up while the other is down. */
   void start(Project project, Database database, Cluster cluster) {
-for (Dataset dataset : project.datasets()) {
-new WriterMetrics(registry).declare(dataset.name());
-failedFiles(dataset.name(), registry);
-}
+    for (Dataset dataset : project.datasets()) {
+      new WriterMetrics(registry).declare(dataset.name());
+      failedFiles(dataset.name(), registry);
+    }
     sample("postgres", new LedgerGauges(database, project));
     sample("kafka", new KafkaGauges(database, cluster, project));
   }
 
-  /** Counts the watched files that failed, of which the ledger knows only those that reached Kafka. */
-static void count(List<Outcome> outcomes, MeterRegistry registry) {
-outcomes.stream().filter(Outcome::failed).forEach(outcome -> failedFiles(outcome.dataset(), registry).increment());
-}
+  /**
+   * Counts the watched files that failed, of which the ledger knows only those that reached Kafka.
+   */
+  static void count(List<Outcome> outcomes, MeterRegistry registry) {
+    outcomes.stream()
+        .filter(Outcome::failed)
+        .forEach(outcome -> failedFiles(outcome.dataset(), registry).increment());
+  }
 
-@Override
+  @Override
   public void close() {
     samplers.forEach(Sampler::close);
     collections.close();
@@ -65,7 +68,7 @@ outcomes.stream().filter(Outcome::failed).forEach(outcome -> failedFiles(outcome
     samplers.add(new Sampler(service, look, registry).start());
   }
 
-private static Counter failedFiles(String dataset, MeterRegistry registry) {
-return registry.counter("sluice.failed.files", "dataset", dataset);
-}
+  private static Counter failedFiles(String dataset, MeterRegistry registry) {
+    return registry.counter("sluice.failed.files", "dataset", dataset);
+  }
 }

@@ -183,7 +183,7 @@ public final class Workshop implements AutoCloseable {
             (own, outcomes) -> {
               Summary summary = new Summary(terminal, own, "loaded");
               outcomes.forEach(summary::add);
-Monitoring.count(outcomes, registry);
+              Monitoring.count(outcomes, registry);
               summary.print();
               terminal.out().flush();
             });
@@ -192,13 +192,13 @@ Monitoring.count(outcomes, registry);
   }
 
   /** Keeps the registry supplied with the metrics of the project and of this process. */
-public void monitor() {
-Monitoring monitoring = new Monitoring(registry);
-closers.push(monitoring::close);
-monitoring.start(project(), requireNonNull(database), cluster());
-}
+  public void monitor() {
+    Monitoring monitoring = new Monitoring(registry);
+    closers.push(monitoring::close);
+    monitoring.start(project(), requireNonNull(database), cluster());
+  }
 
-public Corrections corrections() {
+  public Corrections corrections() {
     return new Corrections(project, session(), courier());
   }
 

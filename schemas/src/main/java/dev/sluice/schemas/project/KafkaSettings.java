@@ -2,7 +2,6 @@ package dev.sluice.schemas.project;
 
 import java.util.HashMap;
 import java.util.Locale;
-
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,15 +15,23 @@ import java.util.Optional;
 public record KafkaSettings(
     Optional<String> bootstrapServers, Map<String, String> properties, int partitions) {
   public static final int DEFAULT_PARTITIONS = 4;
-private static final String PROPERTY_PREFIX = "SLUICE_KAFKA_";
+  private static final String PROPERTY_PREFIX = "SLUICE_KAFKA_";
 
-/** Adds the environment's settings: SLUICE_KAFKA_SASL_MECHANISM sets sasl.mechanism. */
-public static Map<String, String> properties(Map<String, String> written, Map<String, String> environment) {
-Map<String, String> all = new HashMap<>(written);
-environment.forEach((variable, value) -> {
-if (variable.startsWith(PROPERTY_PREFIX)) {
-all.put(variable.substring(PROPERTY_PREFIX.length()).toLowerCase(Locale.ROOT).replace('_', '.'), value.strip());
-}});
-return Map.copyOf(all);
-}
+  /** Adds the environment's settings: SLUICE_KAFKA_SASL_MECHANISM sets sasl.mechanism. */
+  public static Map<String, String> properties(
+      Map<String, String> written, Map<String, String> environment) {
+    Map<String, String> all = new HashMap<>(written);
+    environment.forEach(
+        (variable, value) -> {
+          if (variable.startsWith(PROPERTY_PREFIX)) {
+            all.put(
+                variable
+                    .substring(PROPERTY_PREFIX.length())
+                    .toLowerCase(Locale.ROOT)
+                    .replace('_', '.'),
+                value.strip());
+          }
+        });
+    return Map.copyOf(all);
+  }
 }

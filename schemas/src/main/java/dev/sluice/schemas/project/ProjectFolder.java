@@ -101,11 +101,12 @@ public final class ProjectFolder {
   }
 
   private static KafkaSettings kafka(Optional<Setting> setting, Map<String, String> environment) {
-Optional<String> override = variable(environment, "SLUICE_KAFKA");
+    Optional<String> override = variable(environment, "SLUICE_KAFKA");
     if (setting.isEmpty() || !setting.get().isMap()) {
       return new KafkaSettings(
           override.or(() -> setting.map(ProjectFolder::servers)),
-          KafkaSettings.properties(Map.of(), environment), KafkaSettings.DEFAULT_PARTITIONS);
+          KafkaSettings.properties(Map.of(), environment),
+          KafkaSettings.DEFAULT_PARTITIONS);
     }
     Section section = new Section(setting.get(), KAFKA_KEYS, List.of());
     return new KafkaSettings(
