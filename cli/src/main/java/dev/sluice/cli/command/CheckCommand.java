@@ -1,5 +1,6 @@
 package dev.sluice.cli.command;
 
+import dev.sluice.cli.wiring.SourceDatabases;
 import dev.sluice.builder.verify.ProjectCheck;
 import dev.sluice.cli.wiring.TrialDatabase;
 import dev.sluice.catalog.Session;
@@ -54,7 +55,7 @@ final class CheckCommand extends ProjectCommand {
   }
 
   private int checkProject(Project project) {
-    TrialDatabase.use(project, ProjectCheck::run).forEach(sluice.terminal::say);
+    TrialDatabase.use(project, SourceDatabases.discover(project, sluice.terminal::note), ProjectCheck::run).forEach(sluice.terminal::say);
     List<String> faults = Loader.listingFaults(project);
     faults.forEach(sluice.terminal::note);
     if (faults.isEmpty()) {

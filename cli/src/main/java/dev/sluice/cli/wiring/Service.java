@@ -44,7 +44,6 @@ public final class Service {
     this.project = project;
     this.terminal = terminal;
     this.roles = roles;
-    new JvmMemoryMetrics().bindTo(registry);
   }
 
   /** Serves until {@link #stop} is called. */
@@ -57,6 +56,7 @@ public final class Service {
     try (web;
         Workshop workshop = new Workshop(project, terminal, registry)) {
       workshop.declare();
+workshop.monitor();
       BooleanSupplier building =
           roles.contains(Role.MARTS) ? workshop.sharedBuilder()::isReady : () -> true;
       // Requests that are under way need the rest, so the server stops first.

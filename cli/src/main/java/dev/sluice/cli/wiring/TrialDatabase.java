@@ -1,5 +1,7 @@
 package dev.sluice.cli.wiring;
 
+import dev.sluice.schemas.project.Discovery;
+import java.util.List;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Discoveries;
 import dev.sluice.schemas.project.Project;
@@ -17,18 +19,18 @@ import org.apache.kafka.common.utils.Utils;
 public final class TrialDatabase {
   private TrialDatabase() {}
 
-  /** Does work that only reads, given the project with the datasets that its sources discovered. */
-  public static <T> T use(Project project, BiFunction<Session, Project, T> work) {
+  /** Does work that only reads, given the project with the datasets that its sources discovered, earlier or just now. */
+  public static <T> T use(Project project, List<Discovery> found, BiFunction<Session, Project, T> work) {
     try (Stack stack = new Stack(project)) {
-      return stack.hasDatabase() ? use(stack, project, work) : useScratch(project, work);
+      return stack.hasDatabase() ? use(stack, project, found, work) : useScratch(project, found, work);
     }
   }
 
-  private static <T> T useScratch(Project project, BiFunction<Session, Project, T> work) {
+  private static <T> T useScratch(Project project, List<Discovery> found, BiFunction<Session, Project, T> work) {
     try {
       Path scratch = Files.createTempDirectory("sluice-check");
       try (Stack stack = new Stack(project, scratch.resolve("state"))) {
-        return use(stack, project, work);
+        return use(stack, project, found, work);
       } finally {
         Utils.delete(scratch.toFile());
       }
@@ -37,9 +39,9 @@ public final class TrialDatabase {
     }
   }
 
-  private static <T> T use(Stack stack, Project project, BiFunction<Session, Project, T> work) {
+  private static <T> T use(Stack stack, Project project, List<Discovery> found, BiFunction<Session, Project, T> work) {
     try (Session session = stack.database().connect()) {
-      return work.apply(session, new Discoveries(session).addTo(project));
+      return work.apply(session, new Discoveries(session).addTo(project, found));
     }
   }
 }

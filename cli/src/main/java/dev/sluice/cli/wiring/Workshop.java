@@ -237,11 +237,19 @@ public final class Workshop implements AutoCloseable {
             (own, outcomes) -> {
               Summary summary = new Summary(terminal, own, "loaded");
               outcomes.forEach(summary::add);
+              Monitoring.count(outcomes, registry);
               summary.print();
               terminal.out().flush();
             });
     closers.push(watcher::close);
     return watcher.start();
+  }
+
+  /** Keeps the registry supplied with the metrics of the project and of this process. */
+  public void monitor() {
+    Monitoring monitoring = new Monitoring(registry);
+    closers.push(monitoring::close);
+    monitoring.start(project(), requireNonNull(database), cluster());
   }
 
   public Corrections corrections() {

@@ -83,7 +83,8 @@ public final class ProjectFolder {
         postgres(root.find("postgres"), variable(environment, "SLUICE_POSTGRES")),
         List.copyOf(datasets),
         marts(directory.resolve("marts").normalize(), entries.keySet()),
-        sources.isEmpty() ? Sources.NONE : new Sources(List.copyOf(sources), entries, zone));
+        sources.isEmpty() ? Sources.NONE : new Sources(List.copyOf(sources), entries, zone),
+        Expectation.read(entries));
   }
 
   /** Returns the project with the marts that its folder holds now. */
@@ -113,14 +114,13 @@ public final class ProjectFolder {
     if (setting.isEmpty() || !setting.get().isMap()) {
       return new KafkaSettings(
           override.or(() -> setting.map(ProjectFolder::servers)),
-          Map.of(),
-          KafkaSettings.DEFAULT_PARTITIONS,
+KafkaSettings.properties(Map.of(), environment), KafkaSettings.DEFAULT_PARTITIONS,
           builder);
     }
     Section section = new Section(setting.get(), KAFKA_KEYS, List.of());
     return new KafkaSettings(
         override.or(() -> section.find("bootstrap_servers").map(ProjectFolder::servers)),
-        section.textEntries("properties"),
+        KafkaSettings.properties(section.textEntries("properties"), environment),
         section
             .find("partitions")
             .map(partitions -> (int) partitions.number(1, MAX_PARTITIONS))
