@@ -27,7 +27,12 @@ import picocli.CommandLine.Option;
     name = "benchmarks/run",
     showDefaultValues = true,
     sortOptions = false,
-    subcommands = {MartsBenchmark.class, EventsBenchmark.class, FilesBenchmark.class, SingerBenchmark.class})
+    subcommands = {
+      MartsBenchmark.class,
+      EventsBenchmark.class,
+      FilesBenchmark.class,
+      SingerBenchmark.class
+    })
 public final class Benchmark implements Callable<Integer> {
   /** Enough for the JVM to compile the hot paths. */
   static final long WARM_UP_ROWS = 200_000;
@@ -62,7 +67,7 @@ public final class Benchmark implements Callable<Integer> {
       description = "Shows this help")
   boolean help;
 
-  private final Path launcher = Path.of(System.getProperty("sluice.launcher"));
+  final Path launcher = Path.of(System.getProperty("sluice.launcher"));
   final Path work = Path.of(System.getProperty("sluice.work"));
 
   public static void main(String[] arguments) {
@@ -120,14 +125,18 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   SluiceProject project(EmbeddedPostgres postgres, EmbeddedKafka kafka) {
-    String options = System.getenv().getOrDefault("SLUICE_JAVA_OPTS", "");
     return new SluiceProject(
         launcher,
         work.resolve("project"),
         Map.of(
             "SLUICE_POSTGRES", postgres.url(),
             "SLUICE_KAFKA", kafka.bootstrapServers(),
-            "SLUICE_JAVA_OPTS", heap == null ? options : options + " -Xmx" + heap));
+            "SLUICE_JAVA_OPTS", javaOptions()));
+  }
+
+  String javaOptions() {
+    String options = System.getenv().getOrDefault("SLUICE_JAVA_OPTS", "");
+    return heap == null ? options : options + " -Xmx" + heap;
   }
 
   private static String describe(Map<Step, Duration> times) {

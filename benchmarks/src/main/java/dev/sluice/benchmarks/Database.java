@@ -1,10 +1,9 @@
 package dev.sluice.benchmarks;
 
-import java.io.OutputStream;
 import java.io.BufferedOutputStream;
-
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,9 +75,15 @@ final class Database implements AutoCloseable {
   }
 
   void copyOut(String table, Path file) throws SQLException, IOException {
-try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) { connection.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY " + table + " TO STDOUT", out); } }
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
+      connection
+          .unwrap(PGConnection.class)
+          .getCopyAPI()
+          .copyOut("COPY " + table + " TO STDOUT", out);
+    }
+  }
 
-/** Finishes the work that a step left behind, so that the next is not charged for it. */
+  /** Finishes the work that a step left behind, so that the next is not charged for it. */
   void settle() throws SQLException {
     execute("VACUUM ANALYZE");
     execute("CHECKPOINT");

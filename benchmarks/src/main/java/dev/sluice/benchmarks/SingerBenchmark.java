@@ -1,20 +1,21 @@
 package dev.sluice.benchmarks;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.embedded.EmbeddedKafka;
 import dev.sluice.embedded.EmbeddedPostgres;
+import java.net.URI;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
-import java.net.URI;
-import static java.util.Objects.requireNonNull;
 
 /** Times {@code tap-postgres} beside {@code COPY TO}, and its output's load beside the floor. */
 @Command(name = "singer", showDefaultValues = true, description = "Times the Singer tap and target")
@@ -50,7 +51,8 @@ final class SingerBenchmark implements Callable<Integer> {
       System.err.println("--rows and --runs must be at least 1");
       return CommandLine.ExitCode.USAGE;
     }
-    Load load = Workload.write(new Generator(common.seed, rows), common.work.resolve("workload")).first();
+    Load load =
+        Workload.write(new Generator(common.seed, rows), common.work.resolve("workload")).first();
     try (EmbeddedPostgres postgres = EmbeddedPostgres.join(common.work.resolve("servers"));
         EmbeddedKafka kafka = EmbeddedKafka.join(common.work.resolve("servers"));
         Database database = new Database(postgres.url())) {
@@ -61,13 +63,18 @@ final class SingerBenchmark implements Callable<Integer> {
       System.out.printf(
           Locale.ROOT,
           "%,d rows, seed %d. Median and range of %d runs, every load checked.%n%s%n| | Time | Rows a second | ÷ its `COPY` | Peak memory |%n|---|--:|--:|--:|--:|%n",
-          rows, common.seed, common.runs, common.machine(database));
+          rows,
+          common.seed,
+          common.runs,
+          common.machine(database));
       times.keySet().forEach(this::print);
     }
     return CommandLine.ExitCode.OK;
   }
 
-  private void round(Database database, SingerPrograms programs, Load load, String schema, String kafka) throws Exception {
+  private void round(
+      Database database, SingerPrograms programs, Load load, String schema, String kafka)
+      throws Exception {
     database.execute("CREATE TABLE copied (" + Row.columnDefinitions() + ")");
     database.settle();
     add(Measure.FLOOR, Stopwatch.time(() -> new CopyFloor(database).load(load)));
@@ -79,17 +86,25 @@ final class SingerBenchmark implements Callable<Integer> {
       database.settle();
       add(measure, programs.target(schema, kafka));
       // The tap sends a date as a time.
-      String history = "(SELECT %s, _valid_to FROM %s.copied_history) loaded"
-          .formatted(Row.eachColumn(column -> column.name().equals("born") ? "born::date" : column.name()), schema);
+      String history =
+          "(SELECT %s, _valid_to FROM %s.copied_history) loaded"
+              .formatted(
+                  Row.eachColumn(
+                      column -> column.name().equals("born") ? "born::date" : column.name()),
+                  schema);
       database.checkHistory(history, load.current(), Digest.EMPTY);
     }
-    database.execute("DROP SCHEMA %s, %<s_meta CASCADE; DELETE FROM copied WHERE id <> (SELECT min(id) FROM copied)".formatted(schema));
+    database.execute(
+        "DROP SCHEMA %s, %<s_meta CASCADE; DELETE FROM copied WHERE id <> (SELECT min(id) FROM copied)"
+            .formatted(schema));
     programs.tap();
     database.execute("DROP TABLE copied");
     database.settle();
     add(Measure.START, programs.target(schema + "_small", kafka));
     add(Measure.START_EMBEDDED, programs.target(schema + "_alone", ""));
-    database.checkSame("SELECT count(*) FROM %s_small.copied JOIN %<s_alone.copied USING (id)".formatted(schema), "SELECT 1");
+    database.checkSame(
+        "SELECT count(*) FROM %s_small.copied JOIN %<s_alone.copied USING (id)".formatted(schema),
+        "SELECT 1");
   }
 
   private void add(Measure measure, SingerPrograms.Cost cost) {
@@ -104,13 +119,18 @@ final class SingerBenchmark implements Callable<Integer> {
 
   private void print(Measure measure) {
     Times own = requireNonNull(times.get(measure));
-    double floor = requireNonNull(times.get(measure.compareTo(Measure.FLOOR) < 0 ? Measure.COPY_OUT : Measure.FLOOR)).median();
+    double floor =
+        requireNonNull(
+                times.get(measure.compareTo(Measure.FLOOR) < 0 ? Measure.COPY_OUT : Measure.FLOOR))
+            .median();
     long peak = peakBytes.getOrDefault(measure, 0L);
     System.out.printf(
         "| %s | %s | %s | %s |%n",
         measure.title,
         own.describe(),
-        measure.compareTo(Measure.START) < 0 ? String.format(Locale.ROOT, "%,.0f | %.2f", rows / own.median(), own.median() / floor) : "|",
+        measure.compareTo(Measure.START) < 0
+            ? String.format(Locale.ROOT, "%,.0f | %.2f", rows / own.median(), own.median() / floor)
+            : "|",
         peak == 0 ? "" : (peak >> 20) + " MiB");
   }
 }

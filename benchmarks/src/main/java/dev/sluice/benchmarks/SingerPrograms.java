@@ -1,16 +1,16 @@
 package dev.sluice.benchmarks;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Runs the tap and the target through the launcher, with a file in place of the pipe. */
 final class SingerPrograms {
@@ -39,19 +39,37 @@ final class SingerPrograms {
     run(catalog, "", "tap-postgres", "--config", tapConfig(), "--discover");
     JsonNode found = JSON.readTree(catalog.toFile());
     for (JsonNode stream : found.path("streams")) {
-      stream.withObject("/metadata/0/metadata").put("selected", stream.path("tap_stream_id").asText().endsWith("-public-copied")).put("replication-method", "FULL_TABLE");
+      stream
+          .withObject("/metadata/0/metadata")
+          .put("selected", stream.path("tap_stream_id").asText().endsWith("-public-copied"))
+          .put("replication-method", "FULL_TABLE");
     }
     Files.writeString(catalog, found.toString());
   }
 
   Cost tap() throws Exception {
-    return run(messages, "", "tap-postgres", "--config", tapConfig(), "--catalog", folder.resolve("catalog.json").toString());
+    return run(
+        messages,
+        "",
+        "tap-postgres",
+        "--config",
+        tapConfig(),
+        "--catalog",
+        folder.resolve("catalog.json").toString());
   }
 
   /** Loads the tap's last output with datamill's config. Without a Kafka, it starts its own. */
   Cost target(String schema, String kafka) throws Exception {
-    ObjectNode config = login("postgres_", "postgres_username", "postgres_database").put("postgres_schema", schema);
-    return run(folder.resolve("state"), kafka, "target-postgres", "--config", write(config), "--input", messages.toString());
+    ObjectNode config =
+        login("postgres_", "postgres_username", "postgres_database").put("postgres_schema", schema);
+    return run(
+        folder.resolve("state"),
+        kafka,
+        "target-postgres",
+        "--config",
+        write(config),
+        "--input",
+        messages.toString());
   }
 
   private String tapConfig() throws IOException {
@@ -75,10 +93,20 @@ final class SingerPrograms {
     Path log = folder.resolve("log");
     Files.deleteIfExists(output);
     ProcessBuilder builder =
-        new ProcessBuilder(Stream.concat(Stream.of(common.launcher.toString()), Stream.of(arguments)).toList())
+        new ProcessBuilder(
+                Stream.concat(Stream.of(common.launcher.toString()), Stream.of(arguments)).toList())
             .redirectOutput(output.toFile())
             .redirectError(log.toFile());
-    builder.environment().putAll(Map.of("SLUICE_KAFKA", kafka, "XDG_STATE_HOME", folder.toString(), "SLUICE_JAVA_OPTS", common.javaOptions()));
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "SLUICE_KAFKA",
+                kafka,
+                "XDG_STATE_HOME",
+                folder.toString(),
+                "SLUICE_JAVA_OPTS",
+                common.javaOptions()));
     long start = System.nanoTime();
     long peakBytes = 0;
     Process process = builder.start();
@@ -87,7 +115,8 @@ final class SingerPrograms {
     }
     Duration time = Duration.ofNanos(System.nanoTime() - start);
     if (process.exitValue() != 0) {
-      throw new IllegalStateException("sluice %s failed:%n%s".formatted(arguments[0], Files.readString(log)));
+      throw new IllegalStateException(
+          "sluice %s failed:%n%s".formatted(arguments[0], Files.readString(log)));
     }
     return new Cost(time, peakBytes);
   }

@@ -1,6 +1,5 @@
 package dev.sluice.builder;
 
-import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.builder.topology.LocalState;
 import dev.sluice.builder.topology.Roll;
 import dev.sluice.builder.topology.StreamsApplication;
@@ -8,6 +7,7 @@ import dev.sluice.builder.write.TrackWriter;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Topics;
+import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.catalog.ledger.Positions;
 import dev.sluice.schemas.error.SluiceException;
 import java.util.HashMap;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.catalog.kafka.Epoch.Topic;
 import dev.sluice.catalog.ledger.Positions;
-import java.time.Duration;
 import dev.sluice.schemas.error.SluiceException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;

@@ -1,13 +1,10 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.wiring.SourceDatabases;
 import dev.sluice.builder.verify.ProjectCheck;
-import dev.sluice.cli.wiring.TrialDatabase;
-import dev.sluice.catalog.Session;
-import dev.sluice.catalog.ledger.Discoveries;
 import dev.sluice.cli.output.DryRunReport;
 import dev.sluice.cli.output.ProgressDisplay;
-import dev.sluice.cli.wiring.Stack;
+import dev.sluice.cli.wiring.SourceDatabases;
+import dev.sluice.cli.wiring.TrialDatabase;
 import dev.sluice.ingest.delivery.DryRun;
 import dev.sluice.ingest.delivery.Loader;
 import dev.sluice.ingest.origin.Origin;
@@ -17,7 +14,6 @@ import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Project;
 import java.util.List;
 import java.util.Optional;
-import org.apache.kafka.common.utils.Utils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -55,7 +51,9 @@ final class CheckCommand extends ProjectCommand {
   }
 
   private int checkProject(Project project) {
-    TrialDatabase.use(project, SourceDatabases.discover(project, sluice.terminal::note), ProjectCheck::run).forEach(sluice.terminal::say);
+    TrialDatabase.use(
+            project, SourceDatabases.discover(project, sluice.terminal::note), ProjectCheck::run)
+        .forEach(sluice.terminal::say);
     List<String> faults = Loader.listingFaults(project);
     faults.forEach(sluice.terminal::note);
     if (faults.isEmpty()) {

@@ -1,7 +1,7 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.wiring.SourceDatabases;
 import dev.sluice.builder.verify.ProjectCheck;
+import dev.sluice.cli.wiring.SourceDatabases;
 import dev.sluice.cli.wiring.TrialDatabase;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.project.MartQuery;
@@ -26,7 +26,10 @@ final class ExplainCommand extends ProjectCommand {
               .formatted(mart, marts.isEmpty() ? "none" : String.join(", ", marts)));
     }
     String explanation =
-        TrialDatabase.use(project, SourceDatabases.discover(project, sluice.terminal::note), (session, whole) -> ProjectCheck.explain(session, whole, mart));
+        TrialDatabase.use(
+            project,
+            SourceDatabases.discover(project, sluice.terminal::note),
+            (session, whole) -> ProjectCheck.explain(session, whole, mart));
     explanation.lines().forEach(sluice.terminal::say);
     return Sluice.DONE;
   }

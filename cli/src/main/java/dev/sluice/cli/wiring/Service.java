@@ -8,7 +8,6 @@ import dev.sluice.web.Backend;
 import dev.sluice.web.Listen;
 import dev.sluice.web.Tokens;
 import dev.sluice.web.WebServer;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
@@ -56,7 +55,7 @@ public final class Service {
     try (web;
         Workshop workshop = new Workshop(project, terminal, registry)) {
       workshop.declare();
-workshop.monitor();
+      workshop.monitor();
       BooleanSupplier building =
           roles.contains(Role.MARTS) ? workshop.sharedBuilder()::isReady : () -> true;
       // Requests that are under way need the rest, so the server stops first.

@@ -1,14 +1,14 @@
 package dev.sluice.cli.wiring;
 
-import dev.sluice.schemas.project.Discovery;
-import java.util.List;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Discoveries;
+import dev.sluice.schemas.project.Discovery;
 import dev.sluice.schemas.project.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.BiFunction;
 import org.apache.kafka.common.utils.Utils;
 
@@ -19,14 +19,21 @@ import org.apache.kafka.common.utils.Utils;
 public final class TrialDatabase {
   private TrialDatabase() {}
 
-  /** Does work that only reads, given the project with the datasets that its sources discovered, earlier or just now. */
-  public static <T> T use(Project project, List<Discovery> found, BiFunction<Session, Project, T> work) {
+  /**
+   * Does work that only reads, given the project with the datasets that its sources discovered,
+   * earlier or just now.
+   */
+  public static <T> T use(
+      Project project, List<Discovery> found, BiFunction<Session, Project, T> work) {
     try (Stack stack = new Stack(project)) {
-      return stack.hasDatabase() ? use(stack, project, found, work) : useScratch(project, found, work);
+      return stack.hasDatabase()
+          ? use(stack, project, found, work)
+          : useScratch(project, found, work);
     }
   }
 
-  private static <T> T useScratch(Project project, List<Discovery> found, BiFunction<Session, Project, T> work) {
+  private static <T> T useScratch(
+      Project project, List<Discovery> found, BiFunction<Session, Project, T> work) {
     try {
       Path scratch = Files.createTempDirectory("sluice-check");
       try (Stack stack = new Stack(project, scratch.resolve("state"))) {
@@ -39,7 +46,8 @@ public final class TrialDatabase {
     }
   }
 
-  private static <T> T use(Stack stack, Project project, List<Discovery> found, BiFunction<Session, Project, T> work) {
+  private static <T> T use(
+      Stack stack, Project project, List<Discovery> found, BiFunction<Session, Project, T> work) {
     try (Session session = stack.database().connect()) {
       return work.apply(session, new Discoveries(session).addTo(project, found));
     }

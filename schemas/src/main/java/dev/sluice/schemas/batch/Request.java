@@ -6,8 +6,8 @@ import dev.sluice.schemas.project.StatisticsSettings;
 import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RowSettings;
 import java.util.List;
-import java.util.Optional;
 import java.util.Locale;
+import java.util.Optional;
 
 /** What a batch asks of its dataset. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)

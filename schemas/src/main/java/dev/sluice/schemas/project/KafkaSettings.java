@@ -25,7 +25,6 @@ public record KafkaSettings(
     this(bootstrapServers, properties, partitions, BuilderSettings.read(Map.of()));
   }
 
-
   /** Adds the environment's settings: SLUICE_KAFKA_SASL_MECHANISM sets sasl.mechanism. */
   public static Map<String, String> properties(
       Map<String, String> written, Map<String, String> environment) {

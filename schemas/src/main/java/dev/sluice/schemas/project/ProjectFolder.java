@@ -114,7 +114,8 @@ public final class ProjectFolder {
     if (setting.isEmpty() || !setting.get().isMap()) {
       return new KafkaSettings(
           override.or(() -> setting.map(ProjectFolder::servers)),
-KafkaSettings.properties(Map.of(), environment), KafkaSettings.DEFAULT_PARTITIONS,
+          KafkaSettings.properties(Map.of(), environment),
+          KafkaSettings.DEFAULT_PARTITIONS,
           builder);
     }
     Section section = new Section(setting.get(), KAFKA_KEYS, List.of());
