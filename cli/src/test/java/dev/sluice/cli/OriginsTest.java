@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import dev.sluice.cli.output.ProgressDisplay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -197,7 +198,7 @@ class OriginsTest {
             + "_meta.deliveries WHERE dataset = 'watched' ORDER BY id";
     try (Workshop workshop = new Workshop(project.project(), terminal, new SimpleMeterRegistry())) {
       workshop.declare();
-      workshop.watch(() -> {}, (label, size, stored) -> stored).join();
+      workshop.watch(() -> {}, new ProgressDisplay(terminal)).join();
       try (OutputStream writer = Files.newOutputStream(project.directory.resolve("in/2.csv"))) {
         writer.write("id,name\n1,b\n".getBytes(UTF_8));
         project.write("in/3.csv", "id,name\n1,c\n");

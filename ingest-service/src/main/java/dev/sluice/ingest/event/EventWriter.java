@@ -66,7 +66,8 @@ final class EventWriter {
         new Incoming(
             event, event.heading(received, place), event.id().map(id -> digest("event", id))));
     blockChars += event.text().length();
-    if (block.size() >= BLOCK_EVENTS || blockChars >= BLOCK_CHARS) {
+    // Only ids gain by waiting for each other.
+    if (block.get(0).id.isEmpty() || block.size() >= BLOCK_EVENTS || blockChars >= BLOCK_CHARS) {
       flush();
     }
   }
@@ -87,7 +88,7 @@ final class EventWriter {
     }
     Part part = part();
     Predicate<UUID> known =
-        known(block.stream().flatMap(incoming -> incoming.id.stream()).toList());
+        block.get(0).id.isEmpty() ? id -> false : known(block.stream().flatMap(incoming -> incoming.id.stream()).toList());
     for (Incoming incoming : block) {
       if (incoming.id.filter(known).isPresent()) {
         part.repeated(1);

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.format;
 
+import dev.sluice.ingest.format.JsonPart.Members;
+import org.jspecify.annotations.Nullable;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.project.Instruction;
 import dev.sluice.schemas.project.Micros;
@@ -12,6 +14,7 @@ import java.util.Optional;
  * The text of one event, with its envelope read.
  *
  * @param from with {@code to}, where in the text its row stands
+ * @param members of the row, if they were read with the envelope
  * @param others the envelope's fields that mean nothing to Sluice
  * @param fault why it cannot be read
  */
@@ -19,6 +22,7 @@ public record Event(
     String text,
     int from,
     int to,
+    @Nullable Members members,
     Optional<Instruction> instruction,
     long time,
     Optional<String> id,
@@ -32,6 +36,7 @@ public record Event(
         text,
         0,
         text.length(),
+ null,
         Optional.empty(),
         Micros.NEVER,
         Optional.empty(),
@@ -44,6 +49,7 @@ public record Event(
         text,
         0,
         text.length(),
+ null,
         Optional.empty(),
         Micros.NEVER,
         Optional.empty(),

@@ -1,5 +1,6 @@
 package dev.sluice.ingest.format;
 
+import dev.sluice.ingest.format.JsonPart.Members;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -108,7 +109,7 @@ public final class EventSplitter {
     Optional<Event.Fault> fault = event.fault();
     if (fault.isEmpty()) {
       try {
-        rows.write(line, record, out);
+        rows.write(line, record, event.members(), out);
         return event.others().isEmpty()
             ? rows.unused()
             : Stream.concat(event.others().stream(), rows.unused().stream()).toList();
@@ -122,8 +123,10 @@ public final class EventSplitter {
   }
 
   private Event decode(byte[] bytes, Function<String, Event> reader) {
+    // The lenient way is several times faster, and leaves a mark where it gives up.
+    String text = new String(bytes, UTF_8);
     try {
-      return reader.apply(decoder.decode(ByteBuffer.wrap(bytes)).toString());
+      return reader.apply(text.indexOf('\uFFFD') < 0 ? text : decoder.decode(ByteBuffer.wrap(bytes)).toString());
     } catch (CharacterCodingException e) {
       return Event.bad(
           "\\x" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, SHOWN_BYTES)),
@@ -141,6 +144,7 @@ public final class EventSplitter {
     JsonPart op = null;
     JsonPart time = null;
     JsonPart id = null;
+    Members members = null;
     int from = -1;
     int to = -1;
     List<String> others = new ArrayList<>(0);
@@ -160,7 +164,8 @@ public final class EventSplitter {
                 token == JsonToken.START_OBJECT
                     ? (int) parser.currentLocation().getCharOffset() - 1
                     : -1;
-            to = (int) parser.skipChildren().currentLocation().getCharOffset();
+            members = from < 0 ? null : Members.read(parser, text);
+ to = (int) parser.currentLocation().getCharOffset();
           }
           default -> others.add(parser.currentName() + " (beside data)");
         }
@@ -212,6 +217,7 @@ public final class EventSplitter {
           text,
           from,
           to,
+ members,
           Optional.of(instruction),
           time == null || time.isNull() ? Micros.NEVER : micros(time),
           Optional.ofNullable(id)

@@ -1,5 +1,6 @@
 package dev.sluice.ingest.format;
 
+import dev.sluice.schemas.row.type.Surrogates;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -30,6 +31,25 @@ record JsonPart(JsonToken token, String text) {
   /** The members of an object, or the items of an array under their positions. */
   record Members(List<String> names, List<JsonPart> values) {
     static final Members NONE = new Members(List.of(), List.of());
+    private static final int USUAL_MEMBERS = 16;
+
+    /** Reads the object or array at whose start a parser of the text stands. */
+    static Members read(JsonParser parser, String text) throws IOException {
+      boolean named = parser.isExpectedStartObjectToken();
+      List<String> names = new ArrayList<>(USUAL_MEMBERS);
+      List<JsonPart> values = new ArrayList<>(USUAL_MEMBERS);
+      for (JsonToken next = parser.nextValue(); !next.isStructEnd(); next = parser.nextValue()) {
+        names.add(named ? parser.currentName() : Integer.toString(names.size()));
+        if (next.isStructStart()) {
+          int start = (int) parser.currentLocation().getCharOffset() - 1;
+          int end = (int) parser.skipChildren().currentLocation().getCharOffset();
+          values.add(new JsonPart(next, text.substring(start, end)));
+        } else {
+          values.add(new JsonPart(next, parser.getText()));
+        }
+      }
+      return new Members(names, values);
+    }
 
     Optional<JsonPart> get(String name) {
       int position = names.indexOf(name);
@@ -59,37 +79,21 @@ record JsonPart(JsonToken token, String text) {
     if (!token.isStructStart()) {
       return Members.NONE;
     }
-    List<String> names = new ArrayList<>();
-    List<JsonPart> values = new ArrayList<>();
-    try (JsonParser parser = FACTORY.createParser(text.toCharArray())) {
+    try (JsonParser parser = FACTORY.createParser(text)) {
       if (parser.nextToken() != token) {
         throw new JsonParseException(parser, "Expected an object");
       }
-      for (JsonToken next = parser.nextValue(); !next.isStructEnd(); next = parser.nextValue()) {
-        names.add(isObject() ? parser.currentName() : Integer.toString(names.size()));
-        if (next.isStructStart()) {
-          int start = (int) parser.currentLocation().getCharOffset() - 1;
-          int end = (int) parser.skipChildren().currentLocation().getCharOffset();
-          values.add(new JsonPart(next, text.substring(start, end)));
-        } else {
-          values.add(new JsonPart(next, parser.getText()));
-        }
-      }
+      Members members = Members.read(parser, text);
       if (parser.nextToken() != null) {
         throw new JsonParseException(parser, "More text follows the object");
       }
+      return members;
     }
-    return new Members(names, values);
   }
 
   /** Returns whether a string has half of a surrogate pair, which UTF-8 cannot hold. */
   boolean hasBrokenCharacter() {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        return !UTF_8.newEncoder().canEncode(text);
-      }
-    }
-    return false;
+    return Surrogates.hasLone(text);
   }
 
   void write(RawRowWriter out) {

@@ -1,5 +1,6 @@
 package dev.sluice.ingest.format;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -47,6 +48,10 @@ final class JsonSplitter implements RecordSplitter {
   /** Records mostly have the fields of the one before, so its index is kept. */
   private FieldNames recentNames = new FieldNames(List.of());
 
+  /** For such a record, where each wanted value stands; null unless each is a member or absent. */
+  private int @Nullable [] recentPlaces;
+
+  private boolean searched;
   private long firstLine;
   private final Set<String> liberties = new LinkedHashSet<>();
 
@@ -75,13 +80,23 @@ final class JsonSplitter implements RecordSplitter {
 
   @Override
   public void write(long line, String record, RawRowWriter out) throws IOException {
+    write(line, record, null, out);
+  }
+
+  /** Takes the record's members too, if they have been read already. */
+  void write(long line, String record, @Nullable Members known, RawRowWriter out) throws IOException {
     try {
-      JsonPart kept = exclusion.cut(new JsonPart(JsonToken.START_OBJECT, record));
+      JsonPart whole = new JsonPart(JsonToken.START_OBJECT, record);
+      JsonPart kept = exclusion.cut(whole);
       if (crs.isPresent() && readsGeometry()) {
         // The record keeps it, for a replay.
         kept = Crs.handDown(crs.get(), kept);
       }
-      List<Optional<JsonPart>> cells = cells(line, kept);
+      Members members = known != null && kept.equals(whole) ? known : kept.members();
+      if (writeLikeTheLast(line, kept, members, out)) {
+        return;
+      }
+      List<Optional<JsonPart>> cells = cells(line, kept, members);
       out.begin(line);
       cells.forEach(cell -> cell.ifPresentOrElse(part -> part.write(out), out::absent));
       out.end(kept.text());
@@ -150,12 +165,44 @@ final class JsonSplitter implements RecordSplitter {
         .toList();
   }
 
-  private List<Optional<JsonPart>> cells(long line, JsonPart record) throws IOException, BadRecord {
-    Members members = record.members();
+  /** Saves the search for a record that has the fields of the one before, and no broken text. */
+  private boolean writeLikeTheLast(long line, JsonPart record, Members members, RawRowWriter out) {
+    int[] places = recentPlaces;
+    if (places == null
+        || !recentNames.names().equals(members.names())
+        || (record.text().contains("\\u") && members.values().stream().anyMatch(JsonPart::hasBrokenCharacter))) {
+      return false;
+    }
+    out.begin(line);
+    for (int place : places) {
+      if (place < 0) {
+        out.absent();
+      } else {
+        members.values().get(place).write(out);
+      }
+    }
+    out.end(record.text());
+    return true;
+  }
+
+  /** Returns the places of the wanted values, if the names alone decide them. */
+  private int @Nullable [] places(FieldNames names) {
+    if (readsGeometry()
+        || names.hasExactly("geometry")
+        || wanted.stream().flatMap(one -> one.fields().stream()).anyMatch(path -> path.indexOf('.') > 0 && !names.hasExactly(path))) {
+      return null;
+    }
+    return wanted.stream().map(names::find).mapToInt(found -> found.isEmpty() ? -1 : found.get(0)).toArray();
+  }
+
+  private List<Optional<JsonPart>> cells(long line, JsonPart record, Members members) throws IOException, BadRecord {
     Optional<Members> feature = feature(record, members);
     Members own = feature.isPresent() ? properties(feature.get()) : members;
-    if (!recentNames.names().equals(own.names())) {
+    boolean repeated = recentNames.names().equals(own.names());
+    if (!repeated) {
       recentNames = new FieldNames(own.names());
+      recentPlaces = null;
+      searched = false;
       own.names().forEach(this::noteField);
     }
     feature.ifPresent(
@@ -175,6 +222,10 @@ final class JsonSplitter implements RecordSplitter {
         cell = Optional.of(one.geometry() ? placed(cell.get(), members) : checked(one, cell.get()));
       }
       cells.add(cell);
+    }
+    if (repeated && !searched && feature.isEmpty()) {
+      recentPlaces = places(recentNames);
+      searched = true;
     }
     return cells;
   }

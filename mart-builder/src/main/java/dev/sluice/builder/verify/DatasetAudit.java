@@ -1,5 +1,7 @@
 package dev.sluice.builder.verify;
 
+import dev.sluice.builder.period.Facts;
+import java.time.Instant;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.builder.period.Snapshot;
@@ -109,10 +111,12 @@ final class DatasetAudit {
         """
         SELECT DISTINCT delivery FROM loaded JOIN %s s ON (s.dataset, s.delivery_id) = (loaded.dataset, loaded.id)
         WHERE (figures->'count')::bigint + (figures->'missing')::bigint
-              NOT BETWEEN %s AND rows_read - filtered - rejected"""
+              NOT BETWEEN %s AND rows_read - rejected%s"""
             .formatted(
                 session.names().meta("statistics"),
-                definition.mode() == Mode.MUTATION ? "0" : "rows_read - filtered - rejected"));
+                definition.mode() == Mode.MUTATION ? "0" : "rows_read - filtered - rejected",
+ // They are gathered before the writer filters out what is older than 'keep'.
+ Facts.of(session, definition, Instant.now()).isPresent() ? "" : " - filtered"));
     if (definition.mode() == Mode.APPEND || !definition.keyed()) {
       find(
           faults,

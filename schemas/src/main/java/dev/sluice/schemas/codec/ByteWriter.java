@@ -78,6 +78,18 @@ public final class ByteWriter {
     return all < 0x80;
   }
 
+  /** Writes text if all of it is ASCII, and returns whether it is. */
+  public boolean putIfAscii(String text) {
+    reserve(text.length());
+    int all = 0;
+    for (int i = 0; i < text.length(); i++) {
+      all |= text.charAt(i);
+      bytes[size + i] = (byte) text.charAt(i);
+    }
+    size += all < 0x80 ? text.length() : 0;
+    return all < 0x80;
+  }
+
   /** Writes eight bytes, most significant first, so that bytes sort as positive numbers do. */
   public ByteWriter putLong(long value) {
     reserve(Long.BYTES);

@@ -204,9 +204,11 @@ public final class Normalizer {
 
   /** A file like that is refused whole. An event would load as a row of NULLs. */
   private void requireAColumn(RawRowReader in) {
-    if (problems.isEmpty()
-        && !mirror
-        && IntStream.range(0, in.cells()).allMatch(cell -> in.kind(cell) == CellKind.ABSENT)) {
+    int absent = 0;
+    while (absent < in.cells() && in.kind(absent) == CellKind.ABSENT) {
+      absent++;
+    }
+    if (problems.isEmpty() && !mirror && absent == in.cells()) {
       problems.add(
           new Problem(
               Optional.empty(),

@@ -128,6 +128,11 @@ public final class RawRowWriter {
   }
 
   private void cell(CellKind kind, String text) {
+    int start = out.size();
+    if (out.putVarint((long) text.length() << KIND_BITS | kind.ordinal()).putIfAscii(text)) {
+      return;
+    }
+    out.truncate(start);
     byte[] value = text.getBytes(UTF_8);
     if (Surrogates.hasLone(text)) {
       value = new ByteWriter().put(value).put(NOT_UNICODE).toArray();
