@@ -66,7 +66,7 @@ public final class Cluster implements AutoCloseable {
    */
   public Properties settings(Map<String, Object> required) {
     Properties settings = new Properties();
-    settings.put(AdminClientConfig.RETRY_BACKOFF_MS_CONFIG, 20);
+    settings.put(AdminClientConfig.RETRY_BACKOFF_MS_CONFIG, 5);
     settings.put(AdminClientConfig.SEND_BUFFER_CONFIG, -1);
     settings.put(AdminClientConfig.RECEIVE_BUFFER_CONFIG, -1);
     settings.put(AdminClientConfig.ENABLE_METRICS_PUSH_CONFIG, false);

@@ -91,9 +91,6 @@ final class ChangeStream implements Consumer<Change> {
   void endStep(boolean last) {
     statistics.sendTo(this);
     flush(tally.counts(), last);
-    if (last) {
-      outbox.hurry();
-    }
   }
 
   private void flush(Counts counts, boolean last) {

@@ -64,7 +64,7 @@ public final class KeyPartition {
         plan.track(),
         Envelope.seal(new BatchRecord.Checked(plan.batch(), findings)));
     if (step == plan.steps().count() - 1) {
-      outbox.hurry();
+      outbox.hurry(plan.batch());
     }
   }
 
@@ -82,7 +82,11 @@ public final class KeyPartition {
       carryOut(plan, range, changes);
     }
     staging.release(plan.batch(), range);
-    changes.endStep(step == plan.steps().count() - 1);
+    boolean last = step == plan.steps().count() - 1;
+    changes.endStep(last);
+    if (last) {
+      outbox.hurry(plan.batch());
+    }
   }
 
   private void carryOut(Plan plan, HashRange range, ChangeStream changes) {

@@ -188,7 +188,7 @@ public final class Sequencer {
         outbox.send(Epoch.Topic.MUTATIONS, partition, record);
       }
     }
-    outbox.hurry();
+    outbox.hurry(plan.batch());
   }
 
   private Plan plan(Decision decision, Action action) {

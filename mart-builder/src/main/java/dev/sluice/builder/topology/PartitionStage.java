@@ -1,5 +1,6 @@
 package dev.sluice.builder.topology;
 
+import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.partition.KeyPartition;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class PartitionStage extends Stage {
   private final Epoch epoch;
   private @Nullable KeyPartition partition;
+  private @Nullable Crew crew;
 
   PartitionStage(Epoch epoch) {
     this.epoch = epoch;
@@ -19,6 +21,7 @@ final class PartitionStage extends Stage {
   @Override
   public void init(ProcessorContext<Integer, byte[]> context) {
     super.init(context);
+ crew = Crew.join();
     partition =
         new KeyPartition(
             epoch,
@@ -26,6 +29,19 @@ final class PartitionStage extends Stage {
             store(Epoch.Topic.STAGING),
             store(Epoch.Topic.HISTORY),
             outbox());
+  }
+
+  @Override
+  public void close() {
+    if (crew != null) {
+      crew.leave();
+      crew = null;
+    }
+  }
+
+  @Override
+  boolean isLastToFinish(UUID batch) {
+    return requireNonNull(crew).finish(batch);
   }
 
   @Override

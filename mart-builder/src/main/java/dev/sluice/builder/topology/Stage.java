@@ -1,5 +1,6 @@
 package dev.sluice.builder.topology;
 
+import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.plan.Outbox;
@@ -23,6 +24,11 @@ abstract class Stage implements Processor<byte[], byte[], Integer, byte[]> {
   abstract Epoch.Topic notebook();
 
   abstract void accept(long offset, long timestamp, byte[] record);
+
+  /** Tells whether no other stage of this thread has yet to do its part of a batch. */
+  boolean isLastToFinish(UUID batch) {
+ return true;
+}
 
   @Override
   public void init(ProcessorContext<Integer, byte[]> context) {
@@ -61,8 +67,9 @@ abstract class Stage implements Processor<byte[], byte[], Integer, byte[]> {
       }
 
       @Override
-      public void hurry() {
-        context().commit();
+      public void hurry(UUID batch) {
+        if (isLastToFinish(batch)) {
+        context().commit();}
       }
     };
   }
