@@ -29,6 +29,17 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-embedded</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Without the drivers of other databases, and with the Hibernate named below. -->
     <dependency>
       <groupId>io.debezium</groupId>
@@ -71,12 +82,6 @@
       <artifactId>connect-runtime</artifactId>
       <version>${kafka.version}</version>
       <scope>runtime</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.hibernate.orm</groupId>
@@ -110,6 +115,75 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+          <!-- Debezium's source is of another release than its sink, so the two share no class path. -->
+          <execution>
+            <id>source-connector</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/source-connector</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-api</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-config</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-connect-plugins</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-connector-common</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-connector-postgres</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-embedded</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-kafka-adapters</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-openlineage-api</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-storage-api</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-storage-kafka</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.debezium</groupId>
+                  <artifactId>debezium-util</artifactId>
+                  <version>${debezium.version}</version>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>

@@ -30,14 +30,15 @@ import picocli.CommandLine.Option;
     subcommands = {
       MartsBenchmark.class,
       EventsBenchmark.class,
-      FilesBenchmark.class,
+      CdcBenchmark.class,
+FilesBenchmark.class,
       SingerBenchmark.class
     })
 public final class Benchmark implements Callable<Integer> {
   /** Enough for the JVM to compile the hot paths. */
   static final long WARM_UP_ROWS = 200_000;
 
-  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  static final int CORES = Runtime.getRuntime().availableProcessors();
 
   @Option(names = "--rows", description = "Rows in the table")
   private long rows = 1_000_000;

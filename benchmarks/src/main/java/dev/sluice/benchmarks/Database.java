@@ -17,7 +17,7 @@ import org.postgresql.PGConnection;
 
 /** The one Postgres that every contender writes to. */
 final class Database implements AutoCloseable {
-  private final URI url;
+  final URI url;
   private final Connection connection;
 
   Database(String url) throws SQLException {
@@ -55,7 +55,15 @@ final class Database implements AutoCloseable {
     }
   }
 
-  void execute(String sql) throws SQLException {
+  boolean holds(String query) throws SQLException {
+return value(query).equals("t");
+}
+
+long count(String table, String condition) throws SQLException {
+return Long.parseLong(value("SELECT count(*) FROM " + table + " WHERE " + condition));
+}
+
+void execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }

@@ -1,5 +1,6 @@
 package dev.sluice.benchmarks;
 
+import java.util.HashMap;
 import io.debezium.connector.jdbc.JdbcSinkConnectorTask;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,7 +20,7 @@ import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Debezium's JDBC sink. Fed from memory, only the time inside its tasks counts. */
 final class DebeziumSink implements Contender {
-  private static final int BATCH_ROWS = 5_000;
+  static final int BATCH_ROWS = 5_000;
 
   /** Records are made between timings, this many per task at once. */
   private static final int SLAB_ROWS = 10 * BATCH_ROWS;
@@ -133,13 +134,15 @@ final class DebeziumSink implements Contender {
 
   private JdbcSinkConnectorTask startTask(int number) {
     JdbcSinkConnectorTask task = new JdbcSinkConnectorTask();
-    task.start(
-        Map.of(
-            "name",
-            "benchmark",
-            "task.id",
-            Integer.toString(number),
-            "connection.url",
+    Map<String, String> settings = new HashMap<>(settings(database));
+settings.putAll(Map.of("name", "benchmark", "task.id", Integer.toString(number)));
+task.start(settings);
+return task;
+}
+
+static Map<String, String> settings(Database database) {
+return Map.of(
+"connection.url",
             database.jdbcUrl() + "?reWriteBatchedInserts=true",
             "connection.username",
             database.user(),
@@ -152,7 +155,6 @@ final class DebeziumSink implements Contender {
             "primary.key.mode",
             "record_key",
             "batch.size",
-            Integer.toString(BATCH_ROWS)));
-    return task;
+            Integer.toString(BATCH_ROWS));
   }
 }

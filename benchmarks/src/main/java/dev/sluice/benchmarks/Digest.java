@@ -1,5 +1,6 @@
 package dev.sluice.benchmarks;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -19,7 +20,11 @@ record Digest(long rows, long checksum) {
     }
   }
 
-  /** Returns SQL for the same two numbers, of which the second has yet to be cut to 64 bits. */
+  static Digest of(Stream<Row> rows) {
+return rows.map(Row::csv).map(Digest::of).reduce(EMPTY, Digest::plus);
+}
+
+/** Returns SQL for the same two numbers, of which the second has yet to be cut to 64 bits. */
   static String query(String relation, String cells) {
     return """
         SELECT count(*),

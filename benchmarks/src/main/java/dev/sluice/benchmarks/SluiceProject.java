@@ -46,7 +46,12 @@ final class SluiceProject implements AutoCloseable {
     yaml.append("  %s: {%s}\n".formatted(dataset, settings));
   }
 
-  /** Defines a dataset for the generator's rows. */
+  /** Defines the one source, after all datasets. */
+void defineSource(String source, String settings) {
+yaml.append("sources:\n  %s: {%s}\n".formatted(source, settings));
+}
+
+/** Defines a dataset for the generator's rows. */
   void defineKeyed(String dataset) {
     defineKeyed(dataset, "replace");
   }
@@ -88,8 +93,12 @@ final class SluiceProject implements AutoCloseable {
     if (exitCode != 0) {
       throw failure(command, "ended with code " + exitCode);
     }
-    if (!requireNonNull(server).isAlive()) {
-      throw failure("serve", "ended during " + command);
+    checkAlive();
+}
+
+void checkAlive() throws IOException {
+if (!requireNonNull(server).isAlive()) {
+      throw failure("serve", "has ended");
     }
   }
 

@@ -31,14 +31,14 @@ record Workload(Load first, Load second) {
             generator::second,
             generator::gone,
             writeCsv(generator.second(), second),
-            generator.closed().map(Row::csv).map(Digest::of).reduce(Digest.EMPTY, Digest::plus)));
+            Digest.of(generator.closed())));
   }
 
   List<Load> loads() {
     return List.of(first, second);
   }
 
-  private static Digest writeCsv(Stream<Row> rows, Path file) throws IOException {
+  static Digest writeCsv(Stream<Row> rows, Path file) throws IOException {
     try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(file))) {
       out.println(Row.eachColumn(Row.Column::name));
       Digest digest =
