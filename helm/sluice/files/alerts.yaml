@@ -97,8 +97,8 @@ groups:
           runbook_url: docs/monitoring.md#sluiceslotretainslog
 
       - alert: SluiceMartStale
-        expr: max by (sluice, mart) (sluice_mart_stale{sluice!=""} * sluice_mart_age_seconds{sluice!=""}) > 900
-        for: 15m
+        expr: max by (sluice, mart) (sluice_mart_age_seconds{sluice!=""}) > 900
+        for: 5m
         labels: {severity: warning}
         annotations:
           summary: "The mart {{ $labels.mart }} is stale"

@@ -125,7 +125,6 @@ tests:
               summary: The source shop keeps over 10 GB of log for Sluice
               runbook_url: docs/monitoring.md#sluiceslotretainslog
   - input_series:
-      - {series: 'sluice_mart_stale{sluice="s",mart="sales"}', values: 1x150}
       - {series: 'sluice_mart_age_seconds{sluice="s",mart="sales"}', values: 20x29 60+60x120}
     alert_rule_test:
       - {alertname: SluiceMartStale, eval_time: 29m}

@@ -66,12 +66,14 @@ class MonitoringTest {
       assertThat(gauge("dataset_age_seconds")).isBetween(48 * 3600.0, 49 * 3600.0);
       assertThat(gauge("dataset_refused_deliveries")).isEqualTo(1);
       assertThat(gauge("mart_stale")).isZero();
+      assertThat(gauge("mart_age_seconds")).isZero();
 
       project.deliver("facts", "a.csv", "n\n0\n");
       ledger.sample();
       assertThat(gauge("dataset_age_seconds")).isLessThan(3600);
       assertThat(gauge("dataset_refused_deliveries")).isZero();
       assertThat(gauge("mart_stale")).isEqualTo(1);
+      assertThat(gauge("mart_age_seconds")).isPositive();
 
       kafka.sample();
       assertThat(gauge("topic_faults")).isZero();

@@ -35,10 +35,13 @@ final class Programs implements AutoCloseable {
     this.folder = folder;
   }
 
-  /** Skips the test unless the programs are on the PATH, where .ci/run puts them. */
+  /** Looks on the PATH, where .ci/run puts them. Without one the test is skipped, or fails in CI. */
   static void require(String... names) {
+    List<String> places = List.of(System.getenv("PATH").split(File.pathSeparator, -1));
     for (String name : names) {
-      assumeTrue(Arrays.stream(System.getenv("PATH").split(File.pathSeparator, -1)).anyMatch(place -> Files.isExecutable(Path.of(place, name))), name + " is not on the PATH");
+      boolean found = places.stream().anyMatch(place -> Files.isExecutable(Path.of(place, name)));
+      assumeTrue(found || System.getenv("CI") != null, name + " is not on the PATH");
+      assertThat(found).as(name + " is on the PATH").isTrue();
     }
   }
 

@@ -9,6 +9,7 @@ import dev.sluice.catalog.ledger.EventIds;
 import dev.sluice.catalog.ledger.Receipts;
 import dev.sluice.schemas.error.SluiceException;
 import dev.sluice.schemas.error.UnreachableException;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Optional;
@@ -38,6 +39,7 @@ public final class MartBuilder implements AutoCloseable {
   private final CountDownLatch closing = new CountDownLatch(1);
   private final Thread thread = new Thread(this::supervise, "sluice-builder");
   private final AtomicInteger failures = new AtomicInteger();
+  private final Counter restarts;
   private volatile @Nullable Throwable lastFailure;
   private volatile boolean ready;
 
@@ -48,6 +50,7 @@ public final class MartBuilder implements AutoCloseable {
   /** Starts in the background. The ledger must have an epoch. */
   public MartBuilder(Setup setup) {
     this.setup = setup;
+    restarts = setup.registry().counter("sluice.builder.failures");
     thread.setDaemon(true);
     thread.start();
   }
@@ -119,7 +122,6 @@ public final class MartBuilder implements AutoCloseable {
           return;
         }
         pipeline.followTracks();
-        pipeline.measureMarts();
         if (pipeline.isRunning()) {
           ready = true; // And it stays so through rebalances.
         }
@@ -154,6 +156,7 @@ public final class MartBuilder implements AutoCloseable {
     ready = false;
     lastFailure = cause;
     failures.incrementAndGet();
+    restarts.increment();
     pause(PAUSE_AFTER_FAILURE);
   }
 

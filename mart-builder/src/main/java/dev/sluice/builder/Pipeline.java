@@ -7,7 +7,6 @@ import dev.sluice.builder.write.TrackWriter;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Topics;
-import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.catalog.ledger.Positions;
 import dev.sluice.schemas.error.SluiceException;
 import java.util.HashMap;
@@ -32,7 +31,6 @@ final class Pipeline implements AutoCloseable {
   private final Map<Integer, TrackWriter> writers = new HashMap<>();
   private final LocalState state;
   private final StreamsApplication streams;
-  private final MartMetrics martMetrics;
   private @Nullable Timekeeper timekeeper;
   private Map<TopicPartition, Long> purged = Map.of();
 
@@ -41,7 +39,6 @@ final class Pipeline implements AutoCloseable {
     this.epoch = epoch;
     this.session = session;
     topics = new Topics(setup.cluster());
-    martMetrics = new MartMetrics(setup.registry());
     roll = new Roll(session, setup.cluster(), epoch);
     state = LocalState.claim(setup.seat().stateDirectory(), session, epoch);
     try {
@@ -52,6 +49,7 @@ final class Pipeline implements AutoCloseable {
               new StreamsApplication.Member(
                   instance, state, setup.seat().standbyReplicas(), setup.seat().shared()),
               setup.silence(),
+              setup.registry(),
               this::fail);
     } catch (RuntimeException e) {
       state.close();
@@ -98,10 +96,6 @@ final class Pipeline implements AutoCloseable {
     }
   }
 
-  void measureMarts() {
-    martMetrics.show(new MartStates(session).all());
-  }
-
   /** Takes over from the builders that are gone. */
   void callRoll() {
     try {
@@ -137,8 +131,7 @@ final class Pipeline implements AutoCloseable {
   @Override
   public void close() {
     try (state;
-        streams;
-        martMetrics) {
+        streams) {
       writers.values().forEach(TrackWriter::close);
       dismissTimekeeper();
     }

@@ -40,7 +40,7 @@ public record LedgerGauges(Database database, Project project) implements Consum
   private static final String MARTS =
       """
       SELECT mart, way, stale::int,
-        extract(epoch FROM clock_timestamp() - coalesce(refreshed_at, stale_since)) AS age_seconds,
+        coalesce(extract(epoch FROM clock_timestamp() - stale_since), 0) AS age_seconds,
         extract(epoch FROM cost) AS cost_seconds
       FROM %1$s.marts""";
 

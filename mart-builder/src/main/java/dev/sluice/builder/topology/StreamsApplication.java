@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class StreamsApplication implements AutoCloseable {
   private static final Duration TIME_TO_CLOSE = Duration.ofMinutes(1);
 
   private final KafkaStreams streams;
+  private final StreamsMetrics metrics;
   private final List<Producer<byte[], byte[]>> producers = new CopyOnWriteArrayList<>();
 
   private final Set<Integer> tracks = ConcurrentHashMap.newKeySet();
@@ -47,6 +49,7 @@ public final class StreamsApplication implements AutoCloseable {
       Epoch epoch,
       Member member,
       Duration silence,
+      MeterRegistry registry,
       Consumer<Throwable> onFailure) {
     tasks = epoch.tracks() + epoch.keyPartitions();
     streams =
@@ -74,6 +77,7 @@ public final class StreamsApplication implements AutoCloseable {
           onFailure.accept(failure);
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
+    metrics = new StreamsMetrics(streams, member.state.directory().toFile(), registry);
   }
 
   /** Returns the member ids and transactional ids under which it is going to work. */
@@ -110,6 +114,7 @@ public final class StreamsApplication implements AutoCloseable {
 
   @Override
   public void close() {
+    metrics.close();
     if (!streams.close(CloseOptions.timeout(TIME_TO_COMMIT))) {
       abandon();
       streams.close(CloseOptions.timeout(TIME_TO_CLOSE));
