@@ -31,6 +31,7 @@
 
   <properties>
     <tests.excluded>extended</tests.excluded>
+    <tests.servers>embedded</tests.servers>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <debezium.version>3.7.1.Final</debezium.version>
@@ -41,6 +42,7 @@
     <kafka.version>4.4.0</kafka.version>
     <proj4j.version>1.4.1</proj4j.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <testcontainers.version>2.0.5</testcontainers.version>
   </properties>
 
   <dependencyManagement>
@@ -329,6 +331,7 @@
             <excludedGroups>${tests.excluded}</excludedGroups>
             <systemPropertyVariables>
               <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>
+              <sluice.test.servers>${tests.servers}</sluice.test.servers>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
           </configuration>
@@ -363,6 +366,21 @@
       <properties>
         <tests.excluded>none</tests.excluded>
       </properties>
+    </profile>
+    <!-- Takes the tests' shared Kafka and Postgres from Testcontainers, which needs Docker. -->
+    <profile>
+      <id>containers</id>
+      <properties>
+        <tests.servers>containers</tests.servers>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.testcontainers</groupId>
+          <artifactId>testcontainers-kafka</artifactId>
+          <version>${testcontainers.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <!-- The formatter check and Error Prone on all code, NullAway on the source alone. -->
     <profile>

@@ -48,10 +48,7 @@ final class Pod {
     container = spec.at("/containers/0");
     root = Files.createTempDirectory(node.programs.folder, name);
     for (JsonNode mount : container.path("volumeMounts")) {
-      Path folder = Files.createDirectories(Path.of(local(mount.path("mountPath").asText())));
-      for (var file : files(chart, mount.path("name").asText()).entrySet()) {
-        Files.writeString(folder.resolve(file.getKey()), file.getValue());
-      }
+      mount(Path.of(local(mount.path("mountPath").asText())), files(chart, mount.path("name").asText()));
     }
     container.path("env").forEach(variable -> environment.put(variable.path("name").asText(), local(value(variable))));
     environment.put("PATH", node.bin + ":" + System.getenv("PATH"));
@@ -104,6 +101,17 @@ final class Pod {
   List<String> projectFiles() throws IOException {
     try (Stream<Path> files = Files.list(Path.of(local("/project")))) {
       return files.map(file -> file.getFileName().toString()).toList();
+    }
+  }
+
+  /** Lays files out as a kubelet does: each is a link into a hidden folder. */
+  private static void mount(Path folder, Map<String, String> files) throws IOException {
+    Files.createDirectories(folder);
+    for (var file : files.entrySet()) {
+      Path content = Path.of("..data", file.getKey());
+      Files.createDirectories(folder.resolve(content).getParent());
+      Files.writeString(folder.resolve(content), file.getValue());
+      Files.createSymbolicLink(folder.resolve(file.getKey()), content);
     }
   }
 

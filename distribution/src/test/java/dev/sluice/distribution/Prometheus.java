@@ -1,5 +1,6 @@
 package dev.sluice.distribution;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +34,17 @@ final class Prometheus {
 
   /** Returns the present value of each series of an expression. */
   List<Double> query(String expression) throws IOException, InterruptedException {
-    HttpResponse<String> answer = Http.send(Http.to(port, "/api/v1/query?query=" + URLEncoder.encode(expression, UTF_8)));
+    return get("query?query=" + URLEncoder.encode(expression, UTF_8)).path("result").valueStream().map(series -> series.at("/value/1").asDouble()).toList();
+  }
+
+  /** Returns the name of every metric that it has scraped. */
+  List<String> names() throws IOException, InterruptedException {
+    return get("label/__name__/values").valueStream().map(JsonNode::asText).toList();
+  }
+
+  private JsonNode get(String path) throws IOException, InterruptedException {
+    HttpResponse<String> answer = Http.send(Http.to(port, "/api/v1/" + path));
     assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
-    return Documents.JSON.readTree(answer.body()).at("/data/result").valueStream().map(series -> series.at("/value/1").asDouble()).toList();
+    return Documents.JSON.readTree(answer.body()).path("data");
   }
 }

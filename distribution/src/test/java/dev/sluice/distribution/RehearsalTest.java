@@ -1,5 +1,6 @@
 package dev.sluice.distribution;
 
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import java.util.ArrayList;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,7 +50,7 @@ class RehearsalTest {
     Programs.require("helm", "prometheus", "curl");
     Identity identity = Identity.make(programs);
     kafka = new SecureKafka(programs, identity);
-    URI server = URI.create(TestServices.postgresUrl());
+    URI server = URI.create(TestServices.embeddedPostgresUrl());
     String appUrl = server.resolve("/app").toString();
     preparePostgres(identity, appUrl);
     warehouse = connect(server.resolve("/warehouse").toString());
@@ -96,12 +97,20 @@ class RehearsalTest {
     ingest.get(2).exec("verify");
     assertThat(new Pod(node, changed, "Pod", "test").runToEnd(ingest.get(2), marts.get(0))).contains("sales_per_city").doesNotContain(PASSWORD);
     patiently().untilAsserted(() -> assertEveryExpressionHasSeries(prometheus, chart));
+    assertEveryMetricIsDocumented(prometheus);
+    for (String stage : List.of("batches", "mutations", "changes")) {
+      patiently().untilAsserted(() -> assertThat(kafka.held(stage)).as(stage).isZero());
+    }
+    String[] secrets = {PASSWORD, TOKEN, URI.create(TestServices.embeddedPostgresUrl()).getUserInfo().split(":", 2)[1]};
     for (Pod pod : all) {
       assertThat(pod.projectFiles()).doesNotContain(".sluice");
-      assertThat(pod.log()).doesNotContain(PASSWORD, TOKEN, "***", "Authorization");
+      assertThat(pod.log()).doesNotContain(secrets).doesNotContain("***", "Authorization");
       assertThat(pod.log().lines()).allSatisfy(line -> assertThat(Documents.JSON.readTree(line).has("message")).isTrue());
     }
-    assertThat(Http.send(Http.to(marts.get(0).port, "/metrics")).body()).doesNotContain(PASSWORD, TOKEN);
+    for (String page : List.of("/", "/v1/status", "/metrics")) {
+      assertThat(Http.send(Http.to(ingest.get(2).port, page).header("Authorization", "Bearer " + TOKEN)).body()).contains("sales_per_city").doesNotContain(secrets);
+    }
+    assertThat(Http.send(Http.to(marts.get(0).port, "/metrics")).body()).contains("sluice_streams_tasks").doesNotContain(secrets);
   }
 
   private void assertHolds(long sent) {
@@ -129,6 +138,15 @@ class RehearsalTest {
     assertThat(empty).isEmpty();
     assertThat(prometheus.query("max(sluice_lag_records) + max(sluice_topic_faults)")).containsExactly(0.0);
     assertThat(prometheus.query("sum(sluice_streams_tasks{kind='active'})")).containsExactly(8.0);
+    assertThat(prometheus.query("sum(sluice_streams_tasks{kind='standby'})")).containsExactly(8.0);
+    assertThat(prometheus.query("max(sluice_slot_retained_bytes) > 0")).hasSize(1);
+    assertThat(prometheus.query("min(sluice_rocksdb_budget_bytes) > 0")).hasSize(1);
+  }
+
+  private static void assertEveryMetricIsDocumented(Prometheus prometheus) throws Exception {
+    String manual = Files.readString(Programs.ROOT.resolve("docs/monitoring.md"));
+    assertThat(prometheus.names().stream().filter(name -> name.startsWith("sluice_")).map(name -> name.replaceFirst("_(bucket|count|sum|max)$", "")).distinct())
+        .containsExactlyInAnyOrderElementsOf(Pattern.compile("(?m)^\\| `(sluice_\\w+)`").matcher(manual).results().map(row -> row.group(1)).toList());
   }
 
   private Documents render(Object... options) throws Exception {
@@ -153,7 +171,7 @@ class RehearsalTest {
   }
 
   private static void preparePostgres(Identity identity, String appUrl) throws IOException {
-    try (Session admin = connect(TestServices.postgresUrl())) {
+    try (Session admin = connect(TestServices.embeddedPostgresUrl())) {
       Path data = Path.of(admin.first("SHOW data_directory", row -> row.getString(1)).orElseThrow());
       Files.writeString(data.resolve("server.crt"), identity.certificate());
       Path key = Files.writeString(data.resolve("server.key"), identity.key());

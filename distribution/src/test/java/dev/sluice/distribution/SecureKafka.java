@@ -1,5 +1,10 @@
 package dev.sluice.distribution;
 
+import org.apache.kafka.common.TopicPartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.time.Duration;
 import java.util.List;
@@ -81,11 +86,30 @@ final class SecureKafka implements AutoCloseable {
     return "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"%s\" password=\"%s\";".formatted(project, password);
   }
 
+  /** Returns how many records a project's topics of one stage hold. */
+  long held(String stage) throws Exception {
+    List<String> names = admin.listTopics().names().get().stream().filter(name -> name.endsWith("-" + stage)).toList();
+    long held = 0;
+    for (TopicDescription topic : admin.describeTopics(names).allTopicNames().get().values()) {
+      for (TopicPartitionInfo part : topic.partitions()) {
+        TopicPartition partition = new TopicPartition(topic.name(), part.partition());
+        // The marker that ends the last transaction may stay.
+        held += Math.max(0, offset(partition, OffsetSpec.latest()) - offset(partition, OffsetSpec.earliest()) - 1);
+      }
+    }
+    assertThat(names).hasSize(1);
+    return held;
+  }
+
   @Override
   public void close() {
     admin.close(Duration.ZERO);
     server.shutdown();
     server.awaitShutdown();
+  }
+
+  private long offset(TopicPartition partition, OffsetSpec which) throws Exception {
+    return admin.listOffsets(Map.of(partition, which)).partitionResult(partition).get().offset();
   }
 
   private void allow(String user, ResourceType type, String prefix, AclOperation... operations) throws Exception {

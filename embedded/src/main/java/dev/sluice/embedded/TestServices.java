@@ -6,8 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One Postgres and one broker for all tests of a JVM: started on first use, deleted at exit. */
+/**
+ * One Postgres and one broker for all tests of a JVM: started on first use, deleted at exit. They
+ * are embedded ones, unless the build asks for containers.
+ */
 public final class TestServices {
+  private static final boolean IN_CONTAINERS =
+      "containers".equals(System.getProperty("sluice.test.servers"));
+
   private static @Nullable Path directory;
   private static @Nullable EmbeddedPostgres postgres;
   private static @Nullable EmbeddedKafka kafka;
@@ -15,7 +21,12 @@ public final class TestServices {
   private TestServices() {}
 
   /** Returns a superuser's {@code postgresql://} URL. */
-  public static synchronized String postgresUrl() {
+  public static String postgresUrl() {
+    return IN_CONTAINERS ? ContainerServices.postgresUrl() : embeddedPostgresUrl();
+  }
+
+  /** The same for a test that needs the server's files, or is about the embedded server. */
+  public static synchronized String embeddedPostgresUrl() {
     if (postgres == null) {
       postgres = EmbeddedPostgres.join(directory());
     }
@@ -24,6 +35,9 @@ public final class TestServices {
 
   /** Returns the bootstrap servers. */
   public static synchronized String kafka() {
+    if (IN_CONTAINERS) {
+      return ContainerServices.kafka();
+    }
     if (kafka == null) {
       kafka = EmbeddedKafka.join(directory());
     }

@@ -34,23 +34,23 @@ class EmbeddedPostgresTest {
     "server_encoding, UTF8"
   })
   void isDurableAndLocal(String setting, String value) throws SQLException {
-    assertThat(sql(TestServices.postgresUrl(), "SHOW " + setting)).isEqualTo(value);
+    assertThat(sql(TestServices.embeddedPostgresUrl(), "SHOW " + setting)).isEqualTo(value);
   }
 
   @Test
   void knowsTheCaseOfLettersBeyondAscii() throws SQLException {
-    assertThat(sql(TestServices.postgresUrl(), "SELECT upper('blåbær')")).isEqualTo("BLÅBÆR");
+    assertThat(sql(TestServices.embeddedPostgresUrl(), "SELECT upper('blåbær')")).isEqualTo("BLÅBÆR");
   }
 
   @Test
   void isTheVersionThatNamesItsCacheFolder() throws SQLException {
     assertThat(PostgresBinaries.VERSION)
-        .startsWith(sql(TestServices.postgresUrl(), "SHOW server_version") + ".");
+        .startsWith(sql(TestServices.embeddedPostgresUrl(), "SHOW server_version") + ".");
   }
 
   @Test
   void refusesAWrongPassword() {
-    assertThatThrownBy(() -> sql(TestServices.postgresUrl().replace("@", "x@"), "SELECT 1"))
+    assertThatThrownBy(() -> sql(TestServices.embeddedPostgresUrl().replace("@", "x@"), "SELECT 1"))
         .hasMessageContaining("password authentication failed");
   }
 

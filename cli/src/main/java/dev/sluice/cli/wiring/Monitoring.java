@@ -1,5 +1,7 @@
 package dev.sluice.cli.wiring;
 
+import dev.sluice.schemas.project.SourceSettings;
+import dev.sluice.ingest.cdc.SourceDatabase;
 import dev.sluice.builder.write.WriterMetrics;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.kafka.Cluster;
@@ -47,6 +49,20 @@ final class Monitoring implements AutoCloseable {
     }
     sample("postgres", new LedgerGauges(database, project));
     sample("kafka", new KafkaGauges(database, cluster, project));
+  }
+
+  /** For the ingest role alone, since a builder may have no way to the sources. */
+  void addSources(Project project) {
+    for (SourceSettings.Cdc source : SourceDatabases.of(project)) {
+      sample(
+          "source " + source.name(),
+          gauges -> {
+            try (SourceDatabase database = SourceDatabases.connect(project, source)) {
+              gauges.add(
+                  "slot_retained_bytes", (double) database.retainedBytes(), "source", source.name());
+            }
+          });
+    }
   }
 
   /**

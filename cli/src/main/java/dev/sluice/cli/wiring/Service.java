@@ -55,12 +55,13 @@ public final class Service {
     try (web;
         Workshop workshop = new Workshop(project, terminal, registry)) {
       workshop.declare();
-      workshop.monitor();
+      Monitoring monitoring = workshop.monitor();
       BooleanSupplier building =
           roles.contains(Role.MARTS) ? workshop.sharedBuilder()::isReady : () -> true;
       // Requests that are under way need the rest, so the server stops first.
       try (web) {
         if (ingests) {
+          monitoring.addSources(project);
           ingest(workshop, web);
         }
         ready = building;

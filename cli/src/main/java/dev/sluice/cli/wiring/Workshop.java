@@ -246,10 +246,11 @@ public final class Workshop implements AutoCloseable {
   }
 
   /** Keeps the registry supplied with the metrics of the project and of this process. */
-  public void monitor() {
+  Monitoring monitor() {
     Monitoring monitoring = new Monitoring(registry);
     closers.push(monitoring::close);
     monitoring.start(project(), requireNonNull(database), cluster());
+    return monitoring;
   }
 
   public Corrections corrections() {

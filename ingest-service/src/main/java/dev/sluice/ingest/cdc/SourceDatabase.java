@@ -61,6 +61,9 @@ public interface SourceDatabase extends AutoCloseable {
    */
   long mark();
 
+  /** Returns how much of its log the database keeps for Sluice. */
+  long retainedBytes();
+
   /** Removes all that Sluice has made in the database, and names it. */
   List<String> disconnect();
 

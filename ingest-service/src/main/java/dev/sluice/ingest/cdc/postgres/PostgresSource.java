@@ -127,6 +127,11 @@ public final class PostgresSource implements SourceDatabase {
   }
 
   @Override
+  public long retainedBytes() {
+    return slot.retainedBytes();
+  }
+
+  @Override
   public List<String> disconnect() {
     List<String> removed = new ArrayList<>();
     if (slot.drop()) {

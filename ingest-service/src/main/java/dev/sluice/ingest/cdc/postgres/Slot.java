@@ -37,6 +37,16 @@ final class Slot {
         && session.holds("SELECT pg_replication_slot_advance(?, ?::pg_lsn) IS NOT NULL", name, lsn);
   }
 
+  /** A slot that is gone, or has lost its log, retains nothing. */
+  long retainedBytes() {
+    return session
+        .first(
+            "SELECT pg_current_wal_lsn() - restart_lsn FROM pg_replication_slots WHERE slot_name = ?",
+            row -> row.getLong(1),
+            name)
+        .orElse(0L);
+  }
+
   /** Drops the slot, and tells whether there was one. */
   boolean drop() {
     awaitRelease();
