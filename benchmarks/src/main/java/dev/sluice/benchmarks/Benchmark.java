@@ -31,6 +31,7 @@ import picocli.CommandLine.Option;
       MartsBenchmark.class,
       EventsBenchmark.class,
       FilesBenchmark.class,
+      CostBenchmark.class,
       SingerBenchmark.class
     })
 public final class Benchmark implements Callable<Integer> {

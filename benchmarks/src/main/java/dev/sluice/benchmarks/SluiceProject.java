@@ -1,7 +1,5 @@
 package dev.sluice.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -17,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** A project folder that is used through the launcher alone. */
 final class SluiceProject implements AutoCloseable {
@@ -30,7 +28,7 @@ final class SluiceProject implements AutoCloseable {
   private final Path directory;
   private final Map<String, String> environment;
   private final StringBuilder yaml = new StringBuilder("name: " + SCHEMA + "\ndatasets:\n");
-  private @Nullable Process server;
+  private final List<Process> servers = new ArrayList<>();
 
   SluiceProject(Path launcher, Path directory, Map<String, String> environment) {
     this.launcher = launcher;
@@ -65,13 +63,17 @@ final class SluiceProject implements AutoCloseable {
         Files.createDirectories(directory.resolve("marts")).resolve(mart + ".sql"), query);
   }
 
-  /** Starts the server on what has been defined, and returns once it is ready. */
-  void serve() throws IOException, InterruptedException {
+  /** Starts a server on what has been defined, and returns once it is ready. */
+  ProcessHandle serve(String... options) throws IOException, InterruptedException {
     Files.createDirectories(directory);
     Files.writeString(directory.resolve("sluice.yaml"), yaml);
 
     String address = "127.0.0.1:" + freePort();
-    server = start("serve", "--listen", address);
+    Process server =
+        start(
+            "serve",
+            Stream.concat(Stream.of("--listen", address), Stream.of(options)).toArray(String[]::new));
+    servers.add(server);
     HttpClient client = HttpClient.newHttpClient();
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!isReady(client, address)) {
@@ -80,6 +82,7 @@ final class SluiceProject implements AutoCloseable {
       }
       Thread.sleep(100);
     }
+    return server.toHandle();
   }
 
   /** Runs a command to its end. */
@@ -88,7 +91,7 @@ final class SluiceProject implements AutoCloseable {
     if (exitCode != 0) {
       throw failure(command, "ended with code " + exitCode);
     }
-    if (!requireNonNull(server).isAlive()) {
+    if (!servers.stream().allMatch(Process::isAlive)) {
       throw failure("serve", "ended during " + command);
     }
   }
@@ -132,7 +135,7 @@ final class SluiceProject implements AutoCloseable {
 
   @Override
   public void close() {
-    if (server != null) {
+    for (Process server : servers) {
       server.destroy();
       server.onExit().completeOnTimeout(server, 1, TimeUnit.MINUTES).join();
       server.destroyForcibly();

@@ -1,5 +1,6 @@
 package dev.sluice.distribution;
 
+import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;

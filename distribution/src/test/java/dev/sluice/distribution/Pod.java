@@ -1,5 +1,6 @@
 package dev.sluice.distribution;
 
+import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import java.nio.file.Files;
 import java.util.HashMap;

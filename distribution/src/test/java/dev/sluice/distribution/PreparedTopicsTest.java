@@ -1,5 +1,6 @@
 package dev.sluice.distribution;
 
+import static org.awaitility.Awaitility.await;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.sluice.distribution;
 
+import static org.awaitility.Awaitility.await;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import java.util.ArrayList;
