@@ -1,7 +1,8 @@
 # For promtool. Each made-up series is healthy for half an hour, and then goes wrong.
 rule_files: [../../../../helm/sluice/files/alerts.yaml]
 tests:
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'up{sluice="s",role="ingest"}', values: 1x29 0x120}
     alert_rule_test:
       - {alertname: SluiceIngestDown, eval_time: 29m}
@@ -12,7 +13,8 @@ tests:
             exp_annotations:
               summary: No ingest service is up
               runbook_url: docs/monitoring.md#sluiceingestdown
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'up{sluice="s",role="marts"}', values: 1x29 stale}
     alert_rule_test:
       - {alertname: SluiceBuildersDown, eval_time: 29m}
@@ -23,7 +25,8 @@ tests:
             exp_annotations:
               summary: No mart builder is up
               runbook_url: docs/monitoring.md#sluicebuildersdown
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_sample_age_seconds{sluice="s",of="kafka"}', values: 9x29 60+60x120}
     alert_rule_test:
       - {alertname: SluiceCannotReach, eval_time: 29m}
@@ -34,7 +37,8 @@ tests:
             exp_annotations:
               summary: Sluice cannot read kafka
               runbook_url: docs/monitoring.md#sluicecannotreach
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_dataset_age_seconds{sluice="s",dataset="orders"}', values: 0+60x150}
       - {series: 'sluice_dataset_expected_seconds{sluice="s",dataset="orders"}', values: 3600x150}
     alert_rule_test:
@@ -46,7 +50,8 @@ tests:
             exp_annotations:
               summary: orders has had no data for longer than expected
               runbook_url: docs/monitoring.md#sluicedatasetoverdue
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_dataset_parked{sluice="s",dataset="orders"}', values: 0x29 1x120}
     alert_rule_test:
       - {alertname: SluiceDatasetParked, eval_time: 29m}
@@ -57,7 +62,8 @@ tests:
             exp_annotations:
               summary: Postgres refuses a batch of orders
               runbook_url: docs/monitoring.md#sluicedatasetparked
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_dataset_refused_deliveries{sluice="s",dataset="orders"}', values: 0x29 1x120}
     alert_rule_test:
       - {alertname: SluiceDeliveryRefused, eval_time: 29m}
@@ -68,7 +74,8 @@ tests:
             exp_annotations:
               summary: A delivery of orders was refused
               runbook_url: docs/monitoring.md#sluicedeliveryrefused
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_failed_files_total{sluice="s",dataset="orders"}', values: _x30 1x120}
     alert_rule_test:
       - {alertname: SluiceFileFailed, eval_time: 29m}
@@ -79,7 +86,8 @@ tests:
             exp_annotations:
               summary: A file of orders could not be listed, read or loaded
               runbook_url: docs/monitoring.md#sluicefilefailed
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_rows_total{sluice="s",outcome="inserted",dataset="orders"}', values: 0+1000x150}
       - {series: 'sluice_rows_total{sluice="s",outcome="rejected",dataset="orders"}', values: 0+5x29 200+50x120}
     alert_rule_test:
@@ -91,7 +99,8 @@ tests:
             exp_annotations:
               summary: Over 1% of the rows of orders are rejected
               runbook_url: docs/monitoring.md#sluicerowsrejected
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_stream_failing{sluice="s",stream="shop"}', values: 0x29 1x120}
     alert_rule_test:
       - {alertname: SluiceStreamFailing, eval_time: 29m}
@@ -102,7 +111,8 @@ tests:
             exp_annotations:
               summary: The stream shop has stopped
               runbook_url: docs/monitoring.md#sluicestreamfailing
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_tap_failed{sluice="s",source="crm"}', values: 0x29 1x120}
     alert_rule_test:
       - {alertname: SluiceTapFailed, eval_time: 29m}
@@ -113,7 +123,8 @@ tests:
             exp_annotations:
               summary: The last run of the tap crm failed
               runbook_url: docs/monitoring.md#sluicetapfailed
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_slot_retained_bytes{sluice="s",source="shop"}', values: 0+200000000x150}
     alert_rule_test:
       - {alertname: SluiceSlotRetainsLog, eval_time: 29m}
@@ -124,7 +135,8 @@ tests:
             exp_annotations:
               summary: The source shop keeps over 10 GB of log for Sluice
               runbook_url: docs/monitoring.md#sluiceslotretainslog
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_mart_age_seconds{sluice="s",mart="sales"}', values: 20x29 60+60x120}
     alert_rule_test:
       - {alertname: SluiceMartStale, eval_time: 29m}
@@ -135,7 +147,8 @@ tests:
             exp_annotations:
               summary: The mart sales is stale
               runbook_url: docs/monitoring.md#sluicemartstale
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_lag_records{sluice="s",stage="changes"}', values: 7x150}
       - {series: 'sluice_batches_total{sluice="s",outcome="done"}', values: 0+1x29 30x120}
     alert_rule_test:
@@ -147,7 +160,8 @@ tests:
             exp_annotations:
               summary: Records wait in Kafka, and nothing is committed
               runbook_url: docs/monitoring.md#sluicestalled
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_lag_records{sluice="s",stage="batches"}', values: 50x29 50+20x120}
     alert_rule_test:
       - {alertname: SluiceFallingBehind, eval_time: 29m}
@@ -158,7 +172,8 @@ tests:
             exp_annotations:
               summary: The lag of batches has grown for an hour
               runbook_url: docs/monitoring.md#sluicefallingbehind
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_builder_failures_total{sluice="s",instance="a"}', values: 0x9 1x19 2+1x120}
     alert_rule_test:
       - {alertname: SluiceBuilderFailing, eval_time: 29m}
@@ -169,7 +184,8 @@ tests:
             exp_annotations:
               summary: The mart builder a keeps starting over
               runbook_url: docs/monitoring.md#sluicebuilderfailing
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_topic_faults{sluice="s"}', values: 0x29 2x120}
     alert_rule_test:
       - {alertname: SluiceTopicsUnsafe, eval_time: 29m}
@@ -180,7 +196,8 @@ tests:
             exp_annotations:
               summary: A topic's settings could lose or refuse records
               runbook_url: docs/monitoring.md#sluicetopicsunsafe
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'sluice_state_free_ratio{sluice="s",instance="a"}', values: 0.5x29 0.1x120}
     alert_rule_test:
       - {alertname: SluiceStateDiskFull, eval_time: 29m}
@@ -191,7 +208,8 @@ tests:
             exp_annotations:
               summary: The state volume of a is nearly full
               runbook_url: docs/monitoring.md#sluicestatediskfull
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'jvm_gc_pause_seconds_sum{sluice="s",instance="a"}', values: 0+1x29 30+30x120}
     alert_rule_test:
       - {alertname: SluiceHeapTight, eval_time: 29m}

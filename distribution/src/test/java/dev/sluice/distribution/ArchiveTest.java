@@ -1,5 +1,7 @@
 package dev.sluice.distribution;
 
+import java.time.Duration;
+import static org.awaitility.Awaitility.await;
 import java.nio.file.Files;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
@@ -34,11 +36,20 @@ class ArchiveTest {
 
   @Test
   @Tag("extended")
-  void runsTheComposeProjectOnItsOwnServersOutsideTheRepository() throws Exception {
+  void servesTheComposeExampleOnItsOwnServersOutsideTheRepository() throws Exception {
+    Programs.require("curl");
     try (Programs programs = new Programs(folder)) {
       Path sluice = programs.unpack().resolve("sluice");
       programs.run("cp", "-R", Programs.ROOT.resolve("compose/project"), "project").succeeded();
-      assertThat(programs.run(sluice, "run", "-p", "project").succeeded()).containsPattern("products +initial +loaded");
+      int port = Programs.freePort();
+      Map<String, String> token = Map.of("SLUICE_TOKEN", "made-up-token");
+      Process serve = programs.start("serve", token, sluice, "serve", "-p", "project", "--listen", "127.0.0.1:" + port);
+      programs.start("traffic", token, "sh", Programs.ROOT.resolve("compose/traffic.sh"), "http://127.0.0.1:" + port);
+
+      await().atMost(Duration.ofMinutes(2)).ignoreExceptions().until(() -> Http.send(Http.to(port, "/metrics")).body().matches("(?s).*orders\",outcome=\"inserted\"} [1-9].*"));
+      assertThat(programs.run(sluice, "sql", "-p", "project", "SELECT name FROM sales").succeeded()).contains("Teapot");
+      serve.destroy();
+      serve.waitFor();
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.distribution;
 
+import java.nio.file.StandardCopyOption;
 import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import java.nio.file.Files;
@@ -48,13 +49,18 @@ final class Pod {
     spec = chart.first(kind).at(kind.equals("Pod") ? "/spec" : "/spec/template/spec");
     container = spec.at("/containers/0");
     root = Files.createTempDirectory(node.programs.folder, name);
-    for (JsonNode mount : container.path("volumeMounts")) {
-      mount(Path.of(local(mount.path("mountPath").asText())), files(chart, mount.path("name").asText()));
-    }
+    mountFiles(chart);
     container.path("env").forEach(variable -> environment.put(variable.path("name").asText(), local(value(variable))));
     environment.put("PATH", node.bin + ":" + System.getenv("PATH"));
     String limit = container.at("/resources/limits/memory").asText().replace("i", "");
     environment.merge("SLUICE_JAVA_OPTS", " -XX:MaxRAM=" + limit + " -Djava.io.tmpdir=" + local("/tmp"), String::concat);
+  }
+
+  /** Gives it the files of a chart's ConfigMap, which a kubelet also does for a running pod. */
+  void mountFiles(Documents chart) throws IOException {
+    for (JsonNode mount : container.path("volumeMounts")) {
+      mount(Path.of(local(mount.path("mountPath").asText())), files(chart, mount.path("name").asText()));
+    }
   }
 
   String role() {
@@ -108,11 +114,19 @@ final class Pod {
   /** Lays files out as a kubelet does: each is a link into a hidden folder. */
   private static void mount(Path folder, Map<String, String> files) throws IOException {
     Files.createDirectories(folder);
+    if (files.isEmpty()) {
+      return;
+    }
+    Path version = Files.createTempDirectory(folder, "..");
     for (var file : files.entrySet()) {
-      Path content = Path.of("..data", file.getKey());
-      Files.createDirectories(folder.resolve(content).getParent());
-      Files.writeString(folder.resolve(content), file.getValue());
-      Files.createSymbolicLink(folder.resolve(file.getKey()), content);
+      Files.writeString(version.resolve(file.getKey()), file.getValue());
+    }
+    Path link = Files.createSymbolicLink(folder.resolve("..next"), version.getFileName());
+    Files.move(link, folder.resolve("..data"), StandardCopyOption.ATOMIC_MOVE);
+    for (String file : files.keySet()) {
+      if (!Files.isSymbolicLink(folder.resolve(file))) {
+        Files.createSymbolicLink(folder.resolve(file), Path.of("..data", file));
+      }
     }
   }
 

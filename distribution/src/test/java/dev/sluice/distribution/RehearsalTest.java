@@ -87,8 +87,11 @@ class RehearsalTest {
     marts.get(2).terminate();
     ingest.get(1).terminate();
     awaitMorePayments();
-    // As in a rolling upgrade, these have the new project while the others keep the old one.
+    // As in a rolling upgrade, the old pods run on, and get the new files only after a while.
     start(ingest.get(2), marts.get(3));
+    for (Pod old : List.of(ingest.get(0), marts.get(0), marts.get(1))) {
+      old.mountFiles(changed);
+    }
     awaitMorePayments();
     ingest.get(0).terminate();
     awaitMorePayments();
@@ -105,7 +108,7 @@ class RehearsalTest {
     String[] secrets = {PASSWORD, TOKEN, URI.create(TestServices.embeddedPostgresUrl()).getUserInfo().split(":", 2)[1]};
     for (Pod pod : all) {
       assertThat(pod.projectFiles()).doesNotContain(".sluice");
-      assertThat(pod.log()).doesNotContain(secrets).doesNotContain("***", "Authorization");
+      assertThat(pod.log()).doesNotContain(secrets).doesNotContain("***", "Authorization", "Sluice is stopping");
       assertThat(pod.log().lines()).allSatisfy(line -> assertThat(Documents.JSON.readTree(line).has("message")).isTrue());
     }
     for (String page : List.of("/", "/v1/status", "/metrics")) {
@@ -122,6 +125,7 @@ class RehearsalTest {
     assertThat(warehouse.count("SELECT count(*) FROM orders_history")).isEqualTo(sent);
     assertThat(warehouse.count("SELECT sum(amount) FROM sales_per_city")).isEqualTo(LongStream.range(Math.max(0, sent - Traffic.ORDERS), sent).sum());
     assertThat(warehouse.count("SELECT count(*) FROM products, leads")).isEqualTo(1);
+    assertThat(warehouse.query("SELECT problem FROM shop_meta.streams WHERE problem IS NOT NULL", row -> row.getString(1))).isEmpty();
   }
 
   private static void assertEveryExpressionHasSeries(Prometheus prometheus, Documents chart) throws Exception {

@@ -31,9 +31,10 @@ public record LedgerGauges(Database database, Project project) implements Consum
       LEFT JOIN (SELECT dataset, max(committed_at) AS loaded_at FROM recent WHERE status IN ('loaded', 'streaming') GROUP BY 1) b USING (dataset)
       LEFT JOIN (SELECT dataset, count(*) AS refused FROM latest WHERE status = 'refused' AND committed_at > now() - interval '1 day' GROUP BY 1) c USING (dataset)""";
 
+  /** Each new attempt clears a stream's problem, so its time counts, and not that it is there. */
   private static final String STREAMS =
       """
-      SELECT stream, (problem IS NOT NULL)::int AS failing,
+      SELECT stream, coalesce(problem_at > now() - interval '1 minute', false)::int AS failing,
         extract(epoch FROM clock_timestamp() - committed_at) AS age_seconds
       FROM %1$s.streams""";
 

@@ -1,5 +1,7 @@
 package dev.sluice.cli.wiring;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.sluice.ingest.stream.Feeds;
 import dev.sluice.cli.output.ProgressDisplay;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.schemas.error.UnreachableException;
@@ -81,9 +83,10 @@ public final class Service {
     Backend backend = workshop.backend();
     web.open(backend);
     // Whatever waits for a builder is in Kafka or at its source, and is found by the next start.
+    AtomicBoolean givenUp = new AtomicBoolean();
     Runnable whileWaiting =
         () -> {
-          if (stop.isDone()) {
+          if (givenUp.get()) {
             throw new UnreachableException("Sluice is stopping");
           }
         };
@@ -94,6 +97,9 @@ public final class Service {
           .completeOnTimeout(true, HEAD_START_OF_FILES.toSeconds(), TimeUnit.SECONDS)
           .join();
     }
-    workshop.feeds(whileWaiting).follow();
+    Feeds feeds = workshop.feeds(whileWaiting);
+    feeds.follow();
+    // In this order, so that no feed takes the end of its wait for a fault.
+    var unused = stop.thenRun(feeds::stop).thenRun(() -> givenUp.set(true));
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.ingest.stream;
 
+import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
@@ -107,6 +108,11 @@ public final class Feeds implements AutoCloseable {
         .findFirst();
   }
 
+  /** Lets the feeds end, without waiting for them. What breaks them off from now on is no fault. */
+  public void stop() {
+    closed = true;
+  }
+
   /** Reads every feed in the background until closed, standing by while another process does. */
   public void follow() {
     feeds.forEach(feed -> threads.execute(() -> follow(feed)));
@@ -114,7 +120,7 @@ public final class Feeds implements AutoCloseable {
 
   @Override
   public void close() {
-    closed = true;
+    stop();
     threads.shutdown();
     try {
       if (!threads.awaitTermination(TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -138,15 +144,19 @@ public final class Feeds implements AutoCloseable {
                 .forEach((stream, cause) -> found.put(stream, new RefusedException(cause)));
             return found;
           };
-      BooleanSupplier reached = feed.present(session);
-      drive(
+      noting(
           feed,
           session,
-          reached,
-          () -> reached.getAsBoolean() || problems.get().containsKey(feed.name()));
+          () -> {
+            BooleanSupplier reached = feed.present(session);
+            drive(
+                feed,
+                session,
+                reached,
+                () -> reached.getAsBoolean() || problems.get().containsKey(feed.name()));
+          });
       return problems.get();
     } catch (SluiceException e) {
-      note(feed, e);
       return Map.of(feed.name(), e);
     }
   }
@@ -156,12 +166,11 @@ public final class Feeds implements AutoCloseable {
     while (!closed) {
       Instant start = Instant.now();
       try (Session session = database.connect()) {
-        drive(feed, session, () -> closed, () -> closed);
+        noting(feed, session, () -> drive(feed, session, () -> closed, () -> closed));
       } catch (RuntimeException e) {
         if (closed) {
           return;
         }
-        note(feed, e);
         pause = start.plus(LONGEST_PAUSE).isBefore(Instant.now()) ? SHORTEST_PAUSE : pause;
         LOG.warn(
             "{} stopped, and is tried again in {} s: {}",
@@ -207,11 +216,19 @@ public final class Feeds implements AutoCloseable {
     }
   }
 
-  private void note(Feed feed, RuntimeException failure) {
-    try (Session session = database.connect()) {
-      new Streams(session).note(feed.name(), describe(failure));
-    } catch (SluiceException e) {
-      LOG.debug("Could not note the failure of {}", feed.name(), e);
+  /** Only the holder of the feed's lock notes a failure, or the note could outlast its cause. */
+  private void noting(Feed feed, Session session, Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException failure) {
+      try {
+        if (!closed && Locks.tryTake(session, Locks.Purpose.FEED, feed.name())) {
+          new Streams(session).note(feed.name(), describe(failure));
+        }
+      } catch (PostgresException | SluiceException e) {
+        LOG.debug("Could not note the failure of {}", feed.name(), e);
+      }
+      throw failure;
     }
   }
 
