@@ -80,7 +80,11 @@ final class CostBenchmark implements Callable<Integer> {
                     .toList(),
                 new Usage(broker),
                 new Usage(postmaster));
-        run(meter, topics.get(0), 0, new Generator(common.seed, Math.min(rows, Benchmark.WARM_UP_ROWS)));
+        run(
+            meter,
+            topics.get(0),
+            0,
+            new Generator(common.seed, Math.min(rows, Benchmark.WARM_UP_ROWS)));
         String table = run(meter, topics.get(1), 1, new Generator(common.seed, rows));
         System.out.printf(
             Locale.ROOT,
@@ -98,7 +102,8 @@ final class CostBenchmark implements Callable<Integer> {
   private static void define(SluiceProject project, int round) throws IOException {
     String watched = "columns: {%s}, deliveries: ['%s/{period}.csv']";
     String columns = Row.eachColumn(column -> " %s: '%s'".formatted(column.name(), column.type()));
-    project.define("facts_" + round, "mode: append, " + watched.formatted(columns, "facts_" + round));
+    project.define(
+        "facts_" + round, "mode: append, " + watched.formatted(columns, "facts_" + round));
     project.define(
         "table_" + round,
         "mode: replace, mutation_key: [id], " + watched.formatted(columns, "table_" + round));
@@ -107,7 +112,8 @@ final class CostBenchmark implements Callable<Integer> {
   }
 
   /** Round 0 warms the JVMs up. */
-  private String run(Meter meter, EventTopic topic, int round, Generator generator) throws Exception {
+  private String run(Meter meter, EventTopic topic, int round, Generator generator)
+      throws Exception {
     StringBuilder table = new StringBuilder();
     if (inputs.contains(Input.FILES)) {
       Workload files = Workload.write(generator, meter.work.resolve("workload_" + round));
@@ -118,7 +124,8 @@ final class CostBenchmark implements Callable<Integer> {
     if (inputs.contains(Input.EVENTS)) {
       table.append(meter.send("Event: a new key", topic, "insert", generator.first().toList()));
       table.append(
-          meter.send("Event: a change", topic, "mutate", generator.first().map(Row::changed).toList()));
+          meter.send(
+              "Event: a change", topic, "mutate", generator.first().map(Row::changed).toList()));
       meter.database.checkSame(
           "TABLE %s.summary_%d".formatted(SluiceProject.SCHEMA, round),
           SUMMARY.formatted(SluiceProject.SCHEMA + "." + topic.dataset()));
@@ -127,7 +134,8 @@ final class CostBenchmark implements Callable<Integer> {
   }
 
   /** Runs a load between two readings, and returns their difference per row as a table's line. */
-  private record Meter(Database database, Path work, List<Usage> roles, Usage kafka, Usage postgres) {
+  private record Meter(
+      Database database, Path work, List<Usage> roles, Usage kafka, Usage postgres) {
     String deliver(String title, String dataset, Load load) throws Exception {
       Path folder = Files.createDirectories(work.resolve("project").resolve(dataset));
       return measure(
@@ -138,7 +146,8 @@ final class CostBenchmark implements Callable<Integer> {
     }
 
     String send(String title, EventTopic topic, String op, List<Row> rows) throws Exception {
-      Digest expected = rows.stream().map(Row::csv).map(Digest::of).reduce(Digest.EMPTY, Digest::plus);
+      Digest expected =
+          rows.stream().map(Row::csv).map(Digest::of).reduce(Digest.EMPTY, Digest::plus);
       return measure(
           title,
           topic.dataset(),

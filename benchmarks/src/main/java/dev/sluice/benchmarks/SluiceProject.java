@@ -72,7 +72,8 @@ final class SluiceProject implements AutoCloseable {
     Process server =
         start(
             "serve",
-            Stream.concat(Stream.of("--listen", address), Stream.of(options)).toArray(String[]::new));
+            Stream.concat(Stream.of("--listen", address), Stream.of(options))
+                .toArray(String[]::new));
     servers.add(server);
     HttpClient client = HttpClient.newHttpClient();
     Instant deadline = Instant.now().plus(PATIENCE);

@@ -1,17 +1,17 @@
 package dev.sluice.distribution;
 
-import org.junit.jupiter.api.BeforeEach;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.sluice.distribution.Documents.CHART;
 import static dev.sluice.distribution.Documents.MINIMAL;
 import static dev.sluice.distribution.Documents.PRODUCTION;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -28,7 +28,8 @@ class ChartTest {
   @Test
   void passesTheLintWithEachExample() throws Exception {
     for (Path values : List.of(MINIMAL, PRODUCTION)) {
-      assertThat(programs.run("helm", "lint", "--strict", CHART, "-f", values).succeeded()).contains("0 chart(s) failed");
+      assertThat(programs.run("helm", "lint", "--strict", CHART, "-f", values).succeeded())
+          .contains("0 chart(s) failed");
     }
   }
 
@@ -41,7 +42,8 @@ class ChartTest {
     "monitoring.prometheusRule.disabledAlerts={SluiceTypo}, there is no alert SluiceTypo"
   })
   void refusesValuesThatCannotWork(String setting, String message) throws Exception {
-    Programs.Result result = programs.run("helm", "template", CHART, "-f", PRODUCTION, "--set", setting);
+    Programs.Result result =
+        programs.run("helm", "template", CHART, "-f", PRODUCTION, "--set", setting);
 
     assertThat(result.exitCode()).isEqualTo(1);
     assertThat(result.err()).contains(message);
@@ -49,16 +51,27 @@ class ChartTest {
 
   @Test
   void narrowsTheAlertsToItsReleaseAndLeavesTheReplicasToTheAutoscaler() throws Exception {
-    Path values = programs.write("values.yaml", """
+    Path values =
+        programs.write(
+            "values.yaml",
+            """
         monitoring: {prometheusRule: {disabledAlerts: [SluiceHeapTight]}}
         kafka: {properties: {metadata.max.age.ms: 3000000}}
         """);
     Documents chart = Documents.render(programs, "-f", PRODUCTION, "-f", values);
 
     JsonNode rules = chart.first("PrometheusRule");
-    assertThat(rules.findValuesAsText("alert")).contains("SluiceStalled").doesNotContain("SluiceHeapTight");
-    assertThat(rules.findValuesAsText("expr")).allSatisfy(expression -> assertThat(expression).contains("sluice=\"shop/shop-sluice\"").doesNotContain("sluice!="));
-    assertThat(chart.first("ServiceMonitor").findValuesAsText("replacement")).containsExactly("shop/shop-sluice");
+    assertThat(rules.findValuesAsText("alert"))
+        .contains("SluiceStalled")
+        .doesNotContain("SluiceHeapTight");
+    assertThat(rules.findValuesAsText("expr"))
+        .allSatisfy(
+            expression ->
+                assertThat(expression)
+                    .contains("sluice=\"shop/shop-sluice\"")
+                    .doesNotContain("sluice!="));
+    assertThat(chart.first("ServiceMonitor").findValuesAsText("replacement"))
+        .containsExactly("shop/shop-sluice");
     assertThat(chart.first("StatefulSet").path("spec").has("replicas")).isFalse();
     assertThat(chart.first("StatefulSet").findValuesAsText("value")).contains("3000000");
   }

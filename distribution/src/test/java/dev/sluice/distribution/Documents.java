@@ -1,12 +1,11 @@
 package dev.sluice.distribution;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.yaml.snakeyaml.Yaml;
 
 /** The documents of a YAML stream, such as a chart's rendered resources. */
@@ -22,8 +21,12 @@ record Documents(List<JsonNode> all) {
     return new Documents(all);
   }
 
-  static Documents render(Programs programs, Object... options) throws IOException, InterruptedException {
-    return parse(programs.run("helm", "template", "shop", CHART, "-n", "shop", List.of(options)).succeeded());
+  static Documents render(Programs programs, Object... options)
+      throws IOException, InterruptedException {
+    return parse(
+        programs
+            .run("helm", "template", "shop", CHART, "-n", "shop", List.of(options))
+            .succeeded());
   }
 
   JsonNode first() {
@@ -31,6 +34,9 @@ record Documents(List<JsonNode> all) {
   }
 
   JsonNode first(String kind) {
-    return all.stream().filter(resource -> resource.path("kind").asText().equals(kind)).findFirst().orElseThrow();
+    return all.stream()
+        .filter(resource -> resource.path("kind").asText().equals(kind))
+        .findFirst()
+        .orElseThrow();
   }
 }

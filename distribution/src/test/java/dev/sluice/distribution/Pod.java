@@ -1,28 +1,30 @@
 package dev.sluice.distribution;
 
-import java.nio.file.StandardCopyOption;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A rendered pod as a local process, with its own arguments, variables and files. A folder stands
  * for its root, and a port on loopback for its address.
  */
 final class Pod {
-  private static final Pattern MOUNTED = Pattern.compile("(?<=^|[ =])/(project|tmp|var/lib/sluice|etc/sluice)\\b");
+  private static final Pattern MOUNTED =
+      Pattern.compile("(?<=^|[ =])/(project|tmp|var/lib/sluice|etc/sluice)\\b");
 
   final String name;
   final int port;
@@ -50,16 +52,24 @@ final class Pod {
     container = spec.at("/containers/0");
     root = Files.createTempDirectory(node.programs.folder, name);
     mountFiles(chart);
-    container.path("env").forEach(variable -> environment.put(variable.path("name").asText(), local(value(variable))));
+    container
+        .path("env")
+        .forEach(
+            variable -> environment.put(variable.path("name").asText(), local(value(variable))));
     environment.put("PATH", node.bin + ":" + System.getenv("PATH"));
     String limit = container.at("/resources/limits/memory").asText().replace("i", "");
-    environment.merge("SLUICE_JAVA_OPTS", " -XX:MaxRAM=" + limit + " -Djava.io.tmpdir=" + local("/tmp"), String::concat);
+    environment.merge(
+        "SLUICE_JAVA_OPTS",
+        " -XX:MaxRAM=" + limit + " -Djava.io.tmpdir=" + local("/tmp"),
+        String::concat);
   }
 
   /** Gives it the files of a chart's ConfigMap, which a kubelet also does for a running pod. */
   void mountFiles(Documents chart) throws IOException {
     for (JsonNode mount : container.path("volumeMounts")) {
-      mount(Path.of(local(mount.path("mountPath").asText())), files(chart, mount.path("name").asText()));
+      mount(
+          Path.of(local(mount.path("mountPath").asText())),
+          files(chart, mount.path("name").asText()));
     }
   }
 
@@ -68,7 +78,14 @@ final class Pod {
   }
 
   Pod start() throws IOException {
-    process = node.programs.start(name, environment, node.bin.resolve("sluice"), words("args").stream().map(word -> word.replace("0.0.0.0:8080", "127.0.0.1:" + port)).toList());
+    process =
+        node.programs.start(
+            name,
+            environment,
+            node.bin.resolve("sluice"),
+            words("args").stream()
+                .map(word -> word.replace("0.0.0.0:8080", "127.0.0.1:" + port))
+                .toList());
     return this;
   }
 
@@ -76,20 +93,25 @@ final class Pod {
   String runToEnd(Pod... services) throws IOException, InterruptedException {
     String script = words("args").get(0);
     for (Pod service : services) {
-      script = script.replace("shop-sluice-" + service.role() + ":8080", "127.0.0.1:" + service.port);
+      script =
+          script.replace("shop-sluice-" + service.role() + ":8080", "127.0.0.1:" + service.port);
     }
     return node.programs.run(environment, words("command"), script).succeeded();
   }
 
   /** Runs a command of Sluice, as kubectl exec does. */
   String exec(String command) throws IOException, InterruptedException {
-    return node.programs.run(environment, node.bin.resolve("sluice"), command, "-p", local("/project")).succeeded();
+    return node.programs
+        .run(environment, node.bin.resolve("sluice"), command, "-p", local("/project"))
+        .succeeded();
   }
 
   void awaitProbes() {
     for (String probe : List.of("startupProbe", "readinessProbe", "livenessProbe")) {
       String path = container.path(probe).at("/httpGet/path").asText();
-      await(name + "'s " + probe).atMost(Duration.ofMinutes(4)).pollInterval(Duration.ofMillis(300))
+      await(name + "'s " + probe)
+          .atMost(Duration.ofMinutes(4))
+          .pollInterval(Duration.ofMillis(300))
           .failFast(() -> assertThat(process.isAlive()).as(log()).isTrue())
           .until(() -> Http.status(Http.to(port, path)) == 200);
     }
@@ -97,7 +119,10 @@ final class Pod {
 
   void terminate() throws InterruptedException {
     process.destroy();
-    assertThat(process.waitFor(spec.path("terminationGracePeriodSeconds").asLong(), TimeUnit.SECONDS)).as(name + " ends within its grace period").isTrue();
+    assertThat(
+            process.waitFor(spec.path("terminationGracePeriodSeconds").asLong(), TimeUnit.SECONDS))
+        .as(name + " ends within its grace period")
+        .isTrue();
   }
 
   String log() throws IOException {
@@ -138,8 +163,15 @@ final class Pod {
       }
       files.putAll(node.secrets.getOrDefault(volume.at("/secret/secretName").asText(), Map.of()));
       chart.all().stream()
-          .filter(resource -> volume.has("configMap") && resource.at("/metadata/name").equals(volume.at("/configMap/name")))
-          .forEach(map -> map.path("data").properties().forEach(file -> files.put(file.getKey(), file.getValue().asText())));
+          .filter(
+              resource ->
+                  volume.has("configMap")
+                      && resource.at("/metadata/name").equals(volume.at("/configMap/name")))
+          .forEach(
+              map ->
+                  map.path("data")
+                      .properties()
+                      .forEach(file -> files.put(file.getKey(), file.getValue().asText())));
     }
     return files;
   }
@@ -147,9 +179,12 @@ final class Pod {
   private String value(JsonNode variable) {
     JsonNode secret = variable.at("/valueFrom/secretKeyRef");
     if (secret.isObject()) {
-      return requireNonNull(node.secrets.get(secret.path("name").asText()).get(secret.path("key").asText()));
+      return requireNonNull(
+          node.secrets.get(secret.path("name").asText()).get(secret.path("key").asText()));
     }
-    return variable.at("/valueFrom/fieldRef/fieldPath").asText().equals("metadata.name") ? name : variable.required("value").asText();
+    return variable.at("/valueFrom/fieldRef/fieldPath").asText().equals("metadata.name")
+        ? name
+        : variable.required("value").asText();
   }
 
   private List<String> words(String key) {

@@ -1,21 +1,21 @@
 package dev.sluice.distribution;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.io.File;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 
 /** Runs other programs in a folder, with none of the user's clusters, engines or servers. */
 final class Programs implements AutoCloseable {
@@ -35,7 +35,9 @@ final class Programs implements AutoCloseable {
     this.folder = folder;
   }
 
-  /** Looks on the PATH, where .ci/run puts them. Without one the test is skipped, or fails in CI. */
+  /**
+   * Looks on the PATH, where .ci/run puts them. Without one the test is skipped, or fails in CI.
+   */
   static void require(String... names) {
     List<String> places = List.of(System.getenv("PATH").split(File.pathSeparator, -1));
     for (String name : names) {
@@ -56,16 +58,23 @@ final class Programs implements AutoCloseable {
     return run(Map.of(), command);
   }
 
-  Result run(Map<String, String> environment, Object... command) throws IOException, InterruptedException {
+  Result run(Map<String, String> environment, Object... command)
+      throws IOException, InterruptedException {
     Path out = Files.createTempFile(folder, "out", ".txt");
     Path err = Files.createTempFile(folder, "err", ".txt");
-    Process process = start(builder(environment, command).redirectOutput(out.toFile()).redirectError(err.toFile()));
+    Process process =
+        start(
+            builder(environment, command).redirectOutput(out.toFile()).redirectError(err.toFile()));
     return new Result(process.waitFor(), Files.readString(out), Files.readString(err));
   }
 
   /** Starts a command that adds all it prints to a log. */
   Process start(String log, Map<String, String> environment, Object... command) throws IOException {
-    return start(builder(environment, command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve(log + ".log").toFile())));
+    return start(
+        builder(environment, command)
+            .redirectErrorStream(true)
+            .redirectOutput(
+                ProcessBuilder.Redirect.appendTo(folder.resolve(log + ".log").toFile())));
   }
 
   String log(String log) throws IOException {
@@ -80,7 +89,15 @@ final class Programs implements AutoCloseable {
   /** Unpacks the archive and returns its bin folder. */
   Path unpack(String... options) throws IOException, InterruptedException {
     Path home = Files.createDirectory(folder.resolve("the distribution"));
-    run("tar", "-xf", System.getProperty("sluice.distribution"), "-C", home, "--strip-components=1", List.of(options)).succeeded();
+    run(
+            "tar",
+            "-xf",
+            System.getProperty("sluice.distribution"),
+            "-C",
+            home,
+            "--strip-components=1",
+            List.of(options))
+        .succeeded();
     return home.resolve("bin");
   }
 
@@ -104,7 +121,12 @@ final class Programs implements AutoCloseable {
   }
 
   private ProcessBuilder builder(Map<String, String> environment, Object... command) {
-    List<String> words = Arrays.stream(command).<Object>flatMap(word -> word instanceof List<?> several ? several.stream() : Stream.of(word)).map(Object::toString).toList();
+    List<String> words =
+        Arrays.stream(command)
+            .<Object>flatMap(
+                word -> word instanceof List<?> several ? several.stream() : Stream.of(word))
+            .map(Object::toString)
+            .toList();
     ProcessBuilder builder = new ProcessBuilder(words).directory(folder.toFile());
     Map<String, String> variables = builder.environment();
     variables.keySet().retainAll(Set.of("PATH"));

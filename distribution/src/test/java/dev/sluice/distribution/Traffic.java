@@ -1,15 +1,17 @@
 package dev.sluice.distribution;
 
-import java.util.List;
-import java.util.function.LongFunction;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.http.HttpRequest;
+import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
-/** A client that posts made-up events without pause, and sends a request again until it is taken. */
+/**
+ * A client that posts made-up events without pause, and sends a request again until it is taken.
+ */
 final class Traffic {
   /** The good events of a request. One more is bad. */
   static final int EVENTS = 100;
@@ -42,19 +44,31 @@ final class Traffic {
     long round = 0;
     for (; !stopped; round++) {
       post("payments", round, n -> "{\"id\": %d, \"amount\": 1}".formatted(n));
-      post("orders", round, n -> "{\"id\": %d, \"customer\": %d, \"amount\": %d}".formatted(n % ORDERS, n % 2, n));
+      post(
+          "orders",
+          round,
+          n -> "{\"id\": %d, \"customer\": %d, \"amount\": %d}".formatted(n % ORDERS, n % 2, n));
     }
     return round;
   }
 
-  private void post(String dataset, long round, LongFunction<String> event) throws InterruptedException {
-    String body = LongStream.range(round * EVENTS, (round + 1) * EVENTS).mapToObj(event).collect(joining("\n")) + "\n{\"id\": \"none\"}\n";
+  private void post(String dataset, long round, LongFunction<String> event)
+      throws InterruptedException {
+    String body =
+        LongStream.range(round * EVENTS, (round + 1) * EVENTS)
+                .mapToObj(event)
+                .collect(joining("\n"))
+            + "\n{\"id\": \"none\"}\n";
     int status;
     do {
       Thread.sleep(50);
-      status = Http.status(Http.to(pods.get(calls++ % pods.size()).port, "/v1/datasets/" + dataset + "/events")
-          .header("Authorization", "Bearer " + token).header("Idempotency-Key", "round-" + round).header("Content-Type", "application/x-ndjson")
-          .POST(HttpRequest.BodyPublishers.ofString(body)));
+      status =
+          Http.status(
+              Http.to(pods.get(calls++ % pods.size()).port, "/v1/datasets/" + dataset + "/events")
+                  .header("Authorization", "Bearer " + token)
+                  .header("Idempotency-Key", "round-" + round)
+                  .header("Content-Type", "application/x-ndjson")
+                  .POST(HttpRequest.BodyPublishers.ofString(body)));
       assertThat(status).isIn(0, 202, 429, 503);
     } while (status != 202);
   }

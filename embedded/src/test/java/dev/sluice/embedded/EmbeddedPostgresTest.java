@@ -39,7 +39,8 @@ class EmbeddedPostgresTest {
 
   @Test
   void knowsTheCaseOfLettersBeyondAscii() throws SQLException {
-    assertThat(sql(TestServices.embeddedPostgresUrl(), "SELECT upper('blåbær')")).isEqualTo("BLÅBÆR");
+    assertThat(sql(TestServices.embeddedPostgresUrl(), "SELECT upper('blåbær')"))
+        .isEqualTo("BLÅBÆR");
   }
 
   @Test

@@ -1,7 +1,5 @@
 package dev.sluice.cli.wiring;
 
-import dev.sluice.schemas.project.SourceSettings;
-import dev.sluice.ingest.cdc.SourceDatabase;
 import dev.sluice.builder.write.WriterMetrics;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.kafka.Cluster;
@@ -9,9 +7,11 @@ import dev.sluice.catalog.metrics.Gauges;
 import dev.sluice.catalog.metrics.KafkaGauges;
 import dev.sluice.catalog.metrics.LedgerGauges;
 import dev.sluice.catalog.metrics.Sampler;
+import dev.sluice.ingest.cdc.SourceDatabase;
 import dev.sluice.ingest.delivery.Outcome;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.project.SourceSettings;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -59,7 +59,10 @@ final class Monitoring implements AutoCloseable {
           gauges -> {
             try (SourceDatabase database = SourceDatabases.connect(project, source)) {
               gauges.add(
-                  "slot_retained_bytes", (double) database.retainedBytes(), "source", source.name());
+                  "slot_retained_bytes",
+                  (double) database.retainedBytes(),
+                  "source",
+                  source.name());
             }
           });
     }

@@ -1,9 +1,8 @@
 package dev.sluice.cli.wiring;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.sluice.ingest.stream.Feeds;
 import dev.sluice.cli.output.ProgressDisplay;
 import dev.sluice.cli.output.Terminal;
+import dev.sluice.ingest.stream.Feeds;
 import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.web.Backend;
@@ -16,6 +15,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /** What {@code serve} runs: the parts of its roles, started in order and stopped in reverse. */

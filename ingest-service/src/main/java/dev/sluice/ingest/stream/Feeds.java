@@ -1,8 +1,8 @@
 package dev.sluice.ingest.stream;
 
-import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
+import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.catalog.ledger.Streams;
