@@ -31,7 +31,8 @@ import picocli.CommandLine.Option;
       MartsBenchmark.class,
       EventsBenchmark.class,
       CdcBenchmark.class,
-FilesBenchmark.class,
+      FilesBenchmark.class,
+      CostBenchmark.class,
       SingerBenchmark.class
     })
 public final class Benchmark implements Callable<Integer> {
