@@ -1,5 +1,6 @@
 package dev.sluice.cli.command;
 
+import java.util.List;
 import dev.sluice.ingest.singer.protocol.Config;
 import dev.sluice.ingest.singer.protocol.SingerJson;
 import dev.sluice.ingest.singer.tap.PostgresTap;
@@ -31,6 +32,9 @@ final class TapPostgresCommand implements Callable<Integer> {
       description = "Print the catalog.")
   private boolean discover;
 
+@Option(names = "--disconnect", description = "Remove the replication slots and publications that LOG_BASED has made.")
+private boolean disconnect;
+
   @Option(
       names = {"--catalog", "--properties"},
       paramLabel = "FILE",
@@ -48,7 +52,12 @@ final class TapPostgresCommand implements Callable<Integer> {
     Config config = Config.read(configFile);
     PostgresTap tap = new PostgresTap(config, sluice.terminal.out(), sluice.terminal::note);
     config.unused().ifPresent(sluice.terminal::note);
-    if (discover) {
+    if (disconnect) {
+List<String> removed = tap.disconnect();
+sluice.terminal.note(removed.isEmpty() ? "The server holds nothing of this tap's" : "Removed " + String.join(", ", removed));
+return Sluice.DONE;
+}
+if (discover) {
       tap.discover();
       return Sluice.DONE;
     }

@@ -1,5 +1,6 @@
 package dev.sluice.cli.singer;
 
+import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.catalog.Database;
@@ -56,12 +57,16 @@ final class TapSource implements AutoCloseable {
 
   /** Writes a catalog with every table selected. */
   TapSource select(String method, String replicationKey) {
+return select(table -> method, replicationKey);
+}
+
+TapSource select(UnaryOperator<String> methodOfTable, String replicationKey) {
     JsonNode catalog = discover();
     for (JsonNode stream : catalog.get("streams")) {
       stream
           .withObject("/metadata/0/metadata")
           .put("selected", true)
-          .put("replication-method", method)
+          .put("replication-method", methodOfTable.apply(stream.get("table_name").asText()))
           .put("replication-key", replicationKey);
     }
     project.write("catalog.json", catalog.toString());
@@ -86,7 +91,11 @@ final class TapSource implements AutoCloseable {
             .toArray(String[]::new));
   }
 
-  String sync(String state) {
+  void disconnect() {
+project.sluice("tap-postgres", "-c", configFile(), "--disconnect").expect(0);
+}
+
+String sync(String state) {
     return run(state).expect(0).out();
   }
 

@@ -27,6 +27,7 @@ class CdcChangesTest {
       CREATE TABLE emptied (id int PRIMARY KEY, said text);
       INSERT INTO emptied VALUES (1, 'same'), (2, 'gone');
       CREATE TABLE repeats (said text); ALTER TABLE repeats REPLICA IDENTITY FULL;
+      CREATE TABLE readings (n int, kind int, place point); ALTER TABLE readings REPLICA IDENTITY FULL;
       CREATE TABLE nameless (said text);
       INSERT INTO nameless VALUES ('a'), ('b');
       CREATE TABLE deferred (id int PRIMARY KEY DEFERRABLE);
@@ -129,6 +130,17 @@ class CdcChangesTest {
     shop.run();
 
     shop.assertMirrored("repeats");
+  }
+
+  @Test
+  void aDeleteFromALargeTableWithoutAKeyDoesNotReadItAll() {
+    shop.sql("INSERT INTO readings SELECT n, n % 7, point(n, n) FROM generate_series(1, 30000) n", "DELETE FROM readings WHERE n % 3 = 0");
+    shop.run();
+    shop.sql("DELETE FROM readings WHERE n = 1");
+    shop.run();
+    shop.assertMirrored("readings");
+    String index = "SELECT idx_scan > 0 FROM pg_stat_user_indexes WHERE relid = 'readings'::regclass";
+    await().atMost(Duration.ofMinutes(1)).until(() -> shop.project.value(index).equals("t"));
   }
 
   @Test

@@ -71,7 +71,7 @@ class DebeziumTopicsTest {
         shop.sql(
             """
             INSERT INTO items VALUES
-              (1, -12.50, 123456789012345678901234567890.123456789, '{1.10,NULL,-0.000000000000000000001}', 'NaN', '2024-02-29',
+              (1, -12.50, 123456789012345678901234567890.123456789, '{1.25,NULL,-0.000000000000000000001}', 'NaN', '2024-02-29',
                '2024-03-31 02:30:00.000001', '1969-12-31 23:59:59.999', '2024-10-27 02:30:00.5+01', '24:00', '-1 year 2 mons 3 days -04:05:06.5',
                '{"a b","null",NULL,"","q\\"\\\\"}', '{2024-01-01}', '{"b": [1.50]}', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', true,
                %1$s, convert_to(%1$s, 'UTF8'), ARRAY(SELECT generate_series(1, 3000)))"""
@@ -160,6 +160,13 @@ class DebeziumTopicsTest {
               "no earlier row",
               "several partitions")
           .hasLineCount(4);
+
+// A column that comes later is no value that the earlier records have left out.
+for (String row : List.of("'note': 'large'", "'note': '__debezium_unavailable_value', 'size': 2", "'note': 'large', 'size': 2, 'added': 3")) {
+send(orders, "{'id': 5}", envelope.formatted("u", "{'id': 5, " + row + "}", 6000));
+}
+project.sluice("run").expect(0);
+assertThat(project.value("SELECT count(*) FROM " + project.name + "_meta.rejects")).isEqualTo("3");
     }
   }
 

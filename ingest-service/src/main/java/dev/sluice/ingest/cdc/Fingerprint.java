@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * Tells whether a dataset can be kept equal to its table by the log alone. It cannot after a change
  * that the log does not hold, such as a new column's default or a dropped partition.
  */
-final class Fingerprint {
+public final class Fingerprint {
   /** Agrees with no table. */
   static final String SPOILED = "";
 
@@ -36,8 +36,14 @@ final class Fingerprint {
     lists.addAll(table.traits());
   }
 
+  /** Takes a description of the copy that is kept of the table. */
+  public Fingerprint(SourceTable table, String copy) {
+    lists.add(List.of(new Trait(copy + " " + table.unlogged(), false)));
+    lists.addAll(table.traits());
+  }
+
   /** Tells whether only harmless traits have been added since an earlier fingerprint. */
-  boolean continues(String earlier) {
+  public boolean continues(String earlier) {
     String[] parts = earlier.split(" ", -1);
     return parts.length == lists.size()
         && IntStream.range(0, parts.length).allMatch(i -> continues(lists.get(i), parts[i]));
@@ -50,10 +56,12 @@ final class Fingerprint {
   }
 
   private static boolean continues(List<Trait> traits, String earlier) {
-    int length = Integer.parseInt(earlier.substring(0, earlier.indexOf(':')));
-    return length <= traits.size()
-        && spell(traits.subList(0, length)).equals(earlier)
-        && traits.stream().skip(length).allMatch(Trait::harmless);
+    if (!earlier.matches("\\d{1,9}:\\p{XDigit}+")) {
+return false; // A tap's state passes through its user's hands.
+}
+int length = Integer.parseInt(earlier.substring(0, earlier.indexOf(':')));
+return length <= traits.size() && spell(traits.subList(0, length)).equals(earlier)
+&& traits.stream().skip(length).allMatch(Trait::harmless);
   }
 
   private static String spell(List<Trait> traits) {

@@ -10,7 +10,7 @@ import java.util.List;
 
 /**
  * Deletes rows from the mirror of a table with no key: one equal row for each deletion, and those
- * that a cut takes. With no key to go by, either reads the whole table.
+ * that a cut takes.
  */
 final class RetractingWriter implements RowWriter {
   private static final String GONE = "pg_temp.sluice_retractions";
@@ -70,7 +70,9 @@ final class RetractingWriter implements RowWriter {
   /** Rows are compared as text, since not every type has an equality. A dropped column is not. */
   private long retract() {
     gone.flush();
-    String image =
+    session.execute("ANALYZE " + GONE);
+String candidates = RowHashIndex.expression(target).map(hash -> "WHERE %1$s IN (SELECT %1$s FROM %2$s)".formatted(hash, GONE)).orElse("");
+String image =
         "ROW("
             + Names.list(target.fields.stream().filter(Definition.Field::listed).toList())
             + ")::text";
@@ -80,10 +82,10 @@ final class RetractingWriter implements RowWriter {
             (t.tableoid, t.ctid) IN (
               SELECT _table, _place FROM (
                 SELECT _table, _place, _times, row_number() OVER (PARTITION BY _image ORDER BY _valid_from) AS _nth
-                FROM (SELECT tableoid AS _table, ctid AS _place, _valid_from, %1$s AS _image FROM %2$s) held
+                FROM (SELECT tableoid AS _table, ctid AS _place, _valid_from, %1$s AS _image FROM %2$s %4$s) held
                 JOIN (SELECT %1$s AS _image, count(*) AS _times FROM %3$s GROUP BY 1) gone USING (_image)) matches
               WHERE _nth <= _times)"""
-                .formatted(image, target.current(), GONE));
+                .formatted(image, target.current(), GONE, candidates));
     session.execute("DROP TABLE " + GONE);
     return found;
   }

@@ -20,13 +20,14 @@ public sealed interface Change {
    * An insert, update or delete. Values are text as the database prints it, in the order of the
    * shape's columns.
    *
+   * @param inserts whether the row is new, and no update of another
    * @param time of the commit, in microseconds
    * @param before the old row or just its key. An insert has none, nor may an update that keeps its
    *     key
    * @param after the new row, which a delete lacks
    */
   record Row(
-      Shape shape,
+      Shape shape, boolean inserts,
       long time,
       @Nullable List<@Nullable String> before,
       @Nullable List<@Nullable String> after)

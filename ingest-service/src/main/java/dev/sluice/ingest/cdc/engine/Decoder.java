@@ -49,7 +49,7 @@ final class Decoder {
       moving = null;
       changes.add(
           new Change.Row(
-              shape(source, value.schema().field("after").schema()),
+              shape(source, value.schema().field("after").schema()), operation.equals("c") && before == null,
               time,
               before,
               values(value.getStruct("after"))));

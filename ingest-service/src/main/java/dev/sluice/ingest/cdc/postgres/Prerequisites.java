@@ -27,7 +27,12 @@ final class Prerequisites {
               + source
               + ": point 'cdc' at a primary server of Postgres 14 or later");
     }
-    String user =
+    Object ids = tables.stream().mapToLong(Relation::oid).toArray();
+session.first(
+        "SELECT id::regclass, root FROM unnest(?::oid[]) id, pg_partition_ancestors(id) root WHERE root <> id AND root = ANY (?::oid[])",
+        row -> "Cannot follow both %s and its partition %s in the source %s, since the log names only one of them. Leave one out".formatted(row.getString(2), row.getString(1), source),
+        ids, ids).ifPresent(message -> { throw new ConfigurationException(message); });
+String user =
         session.first("SELECT quote_ident(current_user)", row -> row.getString(1)).orElseThrow();
     Set<String> mends = new LinkedHashSet<>();
     if (!session.holds("SELECT current_setting('wal_level') = 'logical'")) {
@@ -44,7 +49,7 @@ final class Prerequisites {
     }
     if (session.holds(
         "SELECT bool_or(row_security_active(id)) FROM unnest(?::oid[]) id",
-        (Object) tables.stream().mapToLong(Relation::oid).toArray())) {
+        ids)) {
       mends.add("ALTER ROLE " + user + " BYPASSRLS;");
     }
     if (!mends.isEmpty()) {

@@ -74,7 +74,8 @@ record Relation(
     }
     List<Predicate<Relation>> readings =
         List.of(
-            table -> name.equals(table.schema + "." + table.name),
+            table -> written.equals(table.sql) || written.equals(table.schema + "." + table.name),
+table -> name.equals(table.schema + "." + table.name),
             table -> name.equalsIgnoreCase(table.schema + "." + table.name),
             table -> table.schema.equals("public") && name.equals(table.name),
             table -> name.equalsIgnoreCase(table.name));

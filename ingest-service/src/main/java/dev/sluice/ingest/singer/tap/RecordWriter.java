@@ -1,5 +1,8 @@
 package dev.sluice.ingest.singer.tap;
 
+import dev.sluice.ingest.cdc.engine.Change;
+import org.jspecify.annotations.Nullable;
+import dev.sluice.schemas.project.Micros;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,7 +25,10 @@ final class RecordWriter {
   private final byte[][] names;
   private final Encoding[] encodings;
   private final boolean[] arrays;
-  private byte[] closing = {};
+  private final boolean withPosition;
+private long extractedAt;
+private String time = "";
+private byte[] closing = {};
   private ByteWriter line = new ByteWriter();
   private boolean empty;
 
@@ -30,6 +36,7 @@ final class RecordWriter {
     List<SourceColumn> columns = selection.columns();
     this.output = output;
     this.version = version;
+withPosition = selection.withPosition();
     opening =
         ("{\"type\":\"RECORD\",\"stream\":"
                 + TextNode.valueOf(selection.stream())
@@ -45,18 +52,33 @@ final class RecordWriter {
     for (int i = 0; i < arrays.length; i++) {
       arrays[i] = columns.get(i).array();
     }
-    extractedAt(Instant.now());
+    extractedAt(Micros.of(Instant.now()));
   }
 
   /** Dates the records that follow. */
-  void extractedAt(Instant time) {
-    closing =
-        "},\"version\":%d,\"time_extracted\":\"%s\"}\n"
-            .formatted(version, TIME.format(time))
-            .getBytes(US_ASCII);
-  }
+  void extractedAt(long micros) {
+if (micros != extractedAt) {
+extractedAt = micros;
+time = '"' + TIME.format(Micros.toInstant(micros)) + '"';
+closing = ("},\"version\":" + version + ",\"time_extracted\":" + time + "}\n").getBytes(US_ASCII);
+}
+}
 
-  void begin() {
+/** Begins a record with its cells, leaving out those that are unchanged. */
+void begin(List<@Nullable String> cells) {
+begin();
+for (int column = 0; column < cells.size(); column++) {
+String cell = cells.get(column);
+if (cell == null) {
+nothing(column);
+} else if (!cell.equals(Change.UNCHANGED)) {
+byte[] text = cell.getBytes(UTF_8);
+value(column, text, 0, text.length);
+}
+}
+}
+
+void begin() {
     line = output.line().put(opening);
     empty = true;
   }
@@ -79,7 +101,16 @@ final class RecordWriter {
     line.put(closing);
   }
 
-  private void name(int column) {
+  /** Ends a record that comes from the log, after a position there. */
+void endChange(boolean deleted, long position) {
+line.put(empty ? "" : ",").put("\"_sdc_deleted_at\":").put(deleted ? time : "null");
+if (withPosition) {
+line.put(",\"_sdc_lsn\":\"" + position + '"');
+}
+end();
+}
+
+private void name(int column) {
     if (!empty) {
       line.put(',');
     }

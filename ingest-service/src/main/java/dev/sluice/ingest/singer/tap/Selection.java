@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  *
  * @param stream its name in messages
  * @param columns those that are sent, in the order of their names
+ * @param withPosition whether a change tells where it is in the log
  */
 record Selection(
     CatalogEntry entry,
@@ -22,7 +23,7 @@ record Selection(
     SourceTable table,
     Method method,
     Optional<String> replicationKey,
-    List<SourceColumn> columns) {
+    List<SourceColumn> columns, boolean withPosition) {
   /** The values of {@code replication-method}. */
   enum Method {
     FULL_TABLE,
@@ -31,7 +32,7 @@ record Selection(
   }
 
   static Selection of(
-      CatalogEntry entry, List<SourceTable> tables, String defaultMethod, boolean qualified) {
+      CatalogEntry entry, List<SourceTable> tables, String defaultMethod, boolean qualified, boolean positions) {
     String schema = entry.settings().path("schema-name").asText();
     String name = entry.json().path("table_name").asText();
     SourceTable table =
@@ -82,8 +83,7 @@ record Selection(
         (qualified ? schema + "_" : "") + entry.json().path("stream").asText(name),
         table,
         method,
-        replicationKey,
-        columns);
+        replicationKey, columns, positions && method == Method.LOG_BASED);
   }
 
   String id() {
@@ -102,7 +102,10 @@ record Selection(
           .add("null")
           .add("string");
     }
-    message.set("schema", schema);
+    if (withPosition) {
+schema.withObjectProperty("properties").putObject("_sdc_lsn").putArray("type").add("null").add("string");
+}
+message.set("schema", schema);
     entry.key().forEach(message.putArray("key_properties")::add);
     ArrayNode bookmarks = message.putArray("bookmark_properties");
     replicationKey.ifPresent(bookmarks::add);

@@ -37,27 +37,16 @@ final class TableCopy {
             .orElse(-1);
   }
 
-  /**
-   * Sends every row under a new version, and returns their number. A copy that was interrupted
-   * starts over, since no order of a table tells what has changed in the meantime.
-   */
-  long whole() {
-    boolean first = !bookmark.hasNonNull("version");
-    long version = Math.max(System.currentTimeMillis(), bookmark.path("version").asLong() + 1);
-    begin(version);
-    if (first) {
-      output.activate(selection, version);
-    }
-    copy("", version);
-    output.activate(selection, version);
-    bookmark.putNull("xmin");
-    return rows;
+  /** Sends every row, and returns their number. */
+long whole() {
+output.replace(selection, version -> copy("", version));
+return rows;
   }
 
   /** Sends the rows whose replication key is at least the bookmark's, and returns their number. */
   long increment() {
     long version = bookmark.path("version").asLong(System.currentTimeMillis());
-    begin(version);
+    output.begin(selection, version);
     output.activate(selection, version);
     String key = Names.quote(selection.replicationKey().orElseThrow());
     // Rows without a key come first, or a run that resumes would never see them.
@@ -69,12 +58,6 @@ final class TableCopy {
         version);
     moveBookmark();
     return rows;
-  }
-
-  private void begin(long version) {
-    output.send(selection.schemaMessage());
-    bookmark.put("version", version);
-    output.syncing(Optional.of(selection));
   }
 
   private void copy(String clauses, long version) {

@@ -1,5 +1,6 @@
 package dev.sluice.ingest.singer.tap;
 
+import java.util.function.LongConsumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -55,7 +56,28 @@ final class TapOutput {
     flush();
   }
 
-  void activate(Selection selection, long version) {
+  /** Opens a stream's part of the output. */
+void begin(Selection selection, long version) {
+send(selection.schemaMessage());
+bookmark(selection).put("version", version);
+syncing(Optional.of(selection));
+}
+
+/** Has every row sent under a new version. A copy that was interrupted starts over, since no order of a table tells what has changed in the meantime. */
+void replace(Selection selection, LongConsumer rows) {
+ObjectNode bookmark = bookmark(selection);
+boolean first = !bookmark.hasNonNull("version");
+long version = Math.max(System.currentTimeMillis(), bookmark.path("version").asLong() + 1);
+begin(selection, version);
+if (first) {
+activate(selection, version);
+}
+rows.accept(version);
+activate(selection, version);
+bookmark.putNull("xmin");
+}
+
+void activate(Selection selection, long version) {
     send(
         SingerJson.object()
             .put("type", "ACTIVATE_VERSION")
