@@ -36,6 +36,9 @@ public final class Outlet implements AutoCloseable {
   /** One span is committed while the next is prepared. Meanwhile the open one grows. */
   private static final int SPANS_IN_FLIGHT = 2;
 
+  /** A smaller span would arrive no sooner for being second, and slow the first one down. */
+  private static final long SECOND_SPAN_BYTES = 2 << 20;
+
   private record InFlight(Pending pending, Optional<String> position) {}
 
   private final Courier courier;
@@ -146,7 +149,7 @@ public final class Outlet implements AutoCloseable {
   }
 
   /**
-   * Tells whether {@link #end} would not have to wait. While a span is open, this has to be called
+   * Tells whether it pays to {@link #end} now, which would not have to wait. While a span is open, this has to be called
    * every few seconds.
    */
   public boolean hasRoom() {
@@ -158,7 +161,7 @@ public final class Outlet implements AutoCloseable {
       }
       arrive(receipt.get());
     }
-    return inFlight.size() < SPANS_IN_FLIGHT;
+    return inFlight.size() < (openBytes() < SECOND_SPAN_BYTES ? 1 : SPANS_IN_FLIGHT);
   }
 
   /** Ends the open span, which may be empty. Its position is committed with it. */
