@@ -29,6 +29,7 @@ class FilesInAndOutTest {
       textBlock =
           """
           a.csv | Zip Code,n,big/0650,1,3000000000/1234,NA,1 | zip_code: text~n: {type: integer, rename: {"NA": ""}}~big: bigint~mutation_key: [zip_code]
+          a.csv | x;n/a;−1 234,5/a;2 | n: numeric
           a.csv | Title//x;price;day/a;1.234,5;31.12.2024/a;2;01.02.2024 | mode: append~price: numeric~day: date~decimal: ","
           a.csv | x,n,day/a,"1,500",01-02-2024/a,2,03-04-2024 | n: text  # These look like numbers~day: text  # These look like dates
           a.csv | x,day,at,tel/a,01-02-2024,2024-01-05T10:00Z,+47/a,31-01-2024,2024-01-05 10:00,1 | format: DD/MM/YYYY~at: timestamptz~tel: text
@@ -194,5 +195,31 @@ class FilesInAndOutTest {
     try (Stream<Path> files = Files.list(SharedData.path(folder))) {
       return files.sorted().toList();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a.csv | n;m/20.000;1/1.234,5;2 | | 1 | line 2: the point in '20.000' may group thousands
+          a.csv | n;m/12,5;1/1;-1.500 | | 1 | line 3: the point in '-1.500' may group thousands
+          a.csv | n;m/20.000;1/1.234,5;2 | decimal: ',' | 0 | 20000
+          a.csv | n;m/20.000;1,234.5/0.125;1,234,567 | | 0 | 20.000
+          a.csv | n;m/12,5;1.5/0.500;1234.567 | | 0 | 12.5
+          a.jsonl | {"n":1.500,"m":"1,5","i":20.000} | | 0 | 20
+          """)
+  void neverTakesAPointThatMayGroupThousandsForADecimalSign(
+      String name, String content, String read, int exitCode, String expected) {
+    TestProject project =
+        new TestProject(
+            directory,
+            "datasets: {d: {mode: append, columns: {n: numeric, m: real, i: {type: integer, optional: true}}, read: {%s}}}"
+                .formatted(read == null ? "" : read));
+    Path file = project.write(name, content.replace('/', '\n'));
+
+    TestProject.Result result = project.sluice("check", "d", file.toString()).expect(exitCode);
+
+    assertThat(exitCode == 0 ? result.out() : result.err()).contains(expected);
   }
 }

@@ -78,7 +78,7 @@ public final class Summary {
         if (outcome.receipt().counts().filtered() > 0) {
           terminal.say(
               label(outcome)
-                  + ": rows filtered out by 'select' or 'keep': "
+                  + ": rows filtered out by 'select', 'skip' or 'keep': "
                   + outcome.receipt().counts().filtered());
         }
         if (outcome.receipt().counts().rejected() > 0) {

@@ -107,7 +107,7 @@ public final class Corrections {
                   sink.begin(
                       new Request.Replay(
                           delivery.id(), delivery.traits().replays(), rows.layout(), settings))) {
-            FileContents.pump(rows, batch);
+            FileContents.pump(rows, batch::chunk);
             batch.end(new Trailer("", List.of(), rows.filtered(), false));
             return batch.id();
           } catch (IOException e) {

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.delivery;
 
+import dev.sluice.ingest.format.DecimalSigns;
+import java.util.function.Consumer;
 import dev.sluice.ingest.format.Formats;
 import dev.sluice.ingest.format.LateCrsException;
 import dev.sluice.ingest.format.RowSource;
@@ -49,22 +51,28 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
         RowSource rows = Formats.open(content, file.dataset(), read);
         BatchSink.Batch batch =
             sink.begin(request(new Source(origin.location(), fingerprint, rows.layout())))) {
-      pump(rows, batch);
+      DecimalSigns signs = new DecimalSigns(content.name(), rows.layout(), file.dataset(), read);
+      pump(
+          rows,
+          chunk -> {
+            signs.check(chunk);
+            batch.chunk(chunk);
+          });
       String digest = rows.partial() ? file.digestOfPart(content.digest()) : content.digest();
       batch.end(new Trailer(digest, rows.notes(), rows.filtered(), rows.partial()));
       return batch.id();
     }
   }
 
-  static void pump(RowSource rows, BatchSink.Batch batch) throws IOException {
+  static void pump(RowSource rows, Consumer<byte[]> chunks) throws IOException {
     RawRowWriter chunk = new RawRowWriter();
     while (rows.next(chunk)) {
       if (chunk.sizeBytes() >= BatchRecord.TARGET_BYTES) {
-        batch.chunk(chunk.drain());
+        chunks.accept(chunk.drain());
       }
     }
     if (chunk.rows() > 0) {
-      batch.chunk(chunk.drain());
+      chunks.accept(chunk.drain());
     }
   }
 

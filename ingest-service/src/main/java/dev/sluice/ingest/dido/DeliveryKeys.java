@@ -64,7 +64,11 @@ record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes not
     keys.find("source"); // It only describes.
     Optional<Setting> input = keys.find("input");
     return switch (input.map(Setting::text).orElse("<file>")) {
-      case "<file>" -> Map.of();
+      case "<file>" -> {
+        keys.reportIdle(
+            notes, "the input is <file>", "table_name", "url_account", "url_delivery", "start_date");
+        yield Map.of();
+      }
       case "<table>" -> Map.of("table", config.foreignTable(keys.require("table_name").text()));
       case "<api>" -> service(keys, dataFile);
       default -> throw input.orElseThrow().invalid("write <file>, <table> or <api>");

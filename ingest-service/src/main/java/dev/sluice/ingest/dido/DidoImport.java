@@ -74,6 +74,9 @@ public final class DidoImport {
         source.again() ? List.of(Offer.Permit.AGAIN, Offer.Permit.RETURN) : List.of(),
         outcome -> {
           outcomes.accept(outcome);
+          if (outcome.failed()) {
+            SettingNames.legend(String.join(" ", outcome.receipt().notes())).ifPresent(notes);
+          }
           report(outcome).ifPresent(reports::add);
         });
     return reports;

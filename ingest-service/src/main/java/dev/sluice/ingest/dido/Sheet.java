@@ -1,5 +1,8 @@
 package dev.sluice.ingest.dido;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
@@ -34,24 +37,42 @@ record Sheet(String file, List<String> header, List<Line> lines) {
     }
   }
 
-  /** Reads a file or an object in a bucket, whose header follows so many lines. */
+  /** Reads a supplier's file or an object in a bucket, whose header follows so many lines. */
   static Sheet read(Path project, String file, int skippedLines) {
+    return of(file, records(file, text(project, file), ';'), skippedLines, String::strip);
+  }
+
+  /**
+   * Reads one of the project's own files, however a spreadsheet saved it: the header is the first
+   * row that has the given column, in any letter case and with any usual delimiter.
+   */
+  static Sheet find(Path project, String file, String column) {
+    String text = text(project, file);
+    Matcher header =
+        Pattern.compile(
+                "(?im)^(?:[^\\r\\n]*([;,\\t]))?[\" ]*%s[\" ]*(?:([;,\\t])|$)".formatted(column))
+            .matcher(text);
+    if (!header.find() || (header.group(1) == null && header.group(2) == null)) {
+      return read(project, file, 0);
+    }
+    char delimiter = header.group(header.group(1) == null ? 2 : 1).charAt(0);
+    long linesAbove = text.substring(0, header.start()).lines().count();
+    return of(file, records(file, text, delimiter), linesAbove, Sheet::normalize);
+  }
+
+  private static Sheet of(
+      String file, List<CsvRecord> all, long skippedLines, UnaryOperator<String> spelling) {
     List<CsvRecord> records =
-        records(file, text(project, file)).stream()
-            .filter(
-                record ->
-                    record.getStartingLineNumber() > skippedLines
-                        && !record.getFields().stream().allMatch(String::isBlank))
-            .toList();
+        all.stream().filter(record -> record.getStartingLineNumber() > skippedLines).toList();
     if (records.isEmpty()) {
       throw new ConfigurationException(
-          "%s: There is no header after line %d".formatted(file, skippedLines));
+          file + ": There is no header" + (skippedLines > 0 ? " after line " + skippedLines : ""));
     }
     // Projects name a column that has no name as pandas does.
     List<String> names = records.get(0).getFields();
     List<String> header =
         IntStream.range(0, names.size())
-            .mapToObj(i -> names.get(i).isBlank() ? "Unnamed: " + i : names.get(i).strip())
+            .mapToObj(i -> names.get(i).isBlank() ? "Unnamed: " + i : spelling.apply(names.get(i)))
             .toList();
     return new Sheet(
         file, header, records.stream().skip(1).map(record -> line(file, header, record)).toList());
@@ -84,20 +105,19 @@ record Sheet(String file, List<String> header, List<Line> lines) {
         cells.put(header.get(i), record.getField(i).strip());
       } else if (!record.getField(i).isBlank()) {
         throw line.error(
-            "The row has more cells than the header; put quotes around a cell that holds a semicolon");
+            "The row has more cells than the header; put quotes around a cell that holds the delimiter");
       }
     }
     return line;
   }
 
-  private static List<CsvRecord> records(String file, String text) {
+  private static List<CsvRecord> records(String file, String text, char delimiter) {
     try {
       return CsvReader.builder()
-          .fieldSeparator(';')
+          .fieldSeparator(delimiter)
           .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
           .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-          .ofCsvRecord(text)
-          .stream()
+          .ofCsvRecord(text).stream().filter(record -> !record.getFields().stream().allMatch(String::isBlank))
           .toList();
     } catch (CsvParseException e) {
       throw new ConfigurationException("Cannot read " + file + ": " + e.getMessage(), e);

@@ -65,7 +65,7 @@ record SupplyKeys(DidoConfig config, Keys deliveryFile, String supplier, Notes n
       String project, boolean olderLayout, Keys keys, Map<String, Setting> listed) {
     String base =
         config.root("schemas", supplier).resolve(keys.require("schema_file").text()).toString();
-    MetaFile meta = MetaFile.read(Sheet.read(config.directory(), base + ".meta.csv", 0), notes);
+    MetaFile meta = MetaFile.read(Sheet.find(config.directory(), base + ".meta.csv", "attribuut"), notes);
     SchemaFile schema = new SchemaFile(supplier, meta, config.keys.entries("DATATYPES"), notes);
     Supply supply =
         new Supply(
@@ -76,7 +76,7 @@ record SupplyKeys(DidoConfig config, Keys deliveryFile, String supplier, Notes n
             keys.read("data_dictionary", notes, dictionary -> fromDictionary(dictionary, schema))
                 .orElse(Optional.empty())
                 .orElseGet(
-                    () -> schema.read(Sheet.read(config.directory(), base + ".schema.csv", 0))),
+                    () -> schema.read(Sheet.find(config.directory(), base + ".schema.csv", "kolomnaam"))),
             keys.entries("index"),
             keys.text("prefix"),
             keys.text("suffix"),
@@ -111,7 +111,7 @@ record SupplyKeys(DidoConfig config, Keys deliveryFile, String supplier, Notes n
             config.directory(),
             file,
             columns,
-            addendum.map(sheet -> Sheet.read(config.directory(), sheet, 0))));
+            addendum.map(sheet -> Sheet.find(config.directory(), sheet, "kolomnaam"))));
   }
 
   private List<DidoDelivery> deliveries(Keys keys, Map<String, Setting> listed, MetaFile meta) {

@@ -27,11 +27,12 @@ final class ColumnGuess {
       Set.of("NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N", "-");
 
   // Leading zeros, plus signs and spaces mark codes and phone numbers, which stay text.
-  private static final String WHOLE = "-?(0|[1-9]\\d{0,17})";
-  private static final String POINT =
-      "-?(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(,\\d{3}){1,5})(\\.\\d+([eE][-+]?\\d+)?)?-?";
-  private static final String COMMA =
-      "-?(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}(\\.\\d{3}){1,5})(,\\d+([eE][-+]?\\d+)?)?-?";
+  private static final String SIGN = "[-\u2212]?";
+  private static final String WHOLE = SIGN + "(0|[1-9]\\d{0,17})";
+  private static final String DECIMAL =
+      SIGN + "(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}([%s\u00a0\u202f]\\d{3}){1,5})([%s]\\d+([eE][-+]?\\d+)?)?-?";
+  private static final String POINT = DECIMAL.formatted(",", ".");
+  private static final String COMMA = DECIMAL.formatted(".", ",");
   private static final String YEAR = "(19|20)\\d\\d";
   private static final String DATE = "(?=.*\\d{4})(?=.*[-/. ].*[-/. ]).*";
   private static final String OFFSET = "(Z|UTC|GMT|[-+]\\d\\d:?(\\d\\d)?)";

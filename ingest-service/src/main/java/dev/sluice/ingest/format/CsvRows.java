@@ -1,5 +1,6 @@
 package dev.sluice.ingest.format;
 
+import java.util.stream.IntStream;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.error.SluiceException;
@@ -23,6 +24,7 @@ final class CsvRows implements RowSource {
   private long emptyRows;
   private long paddedRows;
   private boolean warnedOfQuote;
+  private boolean pastFirstRow;
 
   CsvRows(Lines lines, Layout layout, boolean pad, List<String> notes) {
     this.pad = pad;
@@ -120,7 +122,7 @@ final class CsvRows implements RowSource {
                           + Messages.quote(layout.delimiter())
                           + " needs quotes"),
           out);
-    } else if (width > 1 && fields.startsWith(layout.fields())) {
+    } else if (width > 1 && isHeader()) {
       reject(
           "The row is a header; remove it, or if it is the only one, set read.header to true", out);
     } else {
@@ -128,6 +130,19 @@ final class CsvRows implements RowSource {
       out.end();
       warnOfSwallowedRows();
     }
+  }
+
+  /** A header where none is expected need not be spelled as the columns are. */
+  private boolean isHeader() {
+    if (pastFirstRow) {
+      return fields.startsWith(layout.fields());
+    }
+    pastFirstRow = true;
+    List<String> texts = fields.texts();
+    return fields.startsWith(layout.fields())
+        || (texts.size() == width
+            && IntStream.range(0, width)
+                .allMatch(i -> FieldNames.alike(texts.get(i), layout.fields().get(i))));
   }
 
   private void reject(String message, RawRowWriter out) {

@@ -17,6 +17,13 @@ import java.util.Optional;
 public final class Formats {
   private static final String REJECTS = "the rejected rows";
 
+  private static final String TEXT_START = "(?s)(\\xEF\\xBB\\xBF)?\\s*";
+
+  /** An array of objects, or an object that is spread over lines, is not JSON Lines. */
+  private static final String JSON_DOCUMENT = TEXT_START + "(\\[\\s*\\{|\\{\\R\\s*\").*";
+
+  private static final String JSON_RECORD = TEXT_START + "\\{ *\".*";
+
   private Formats() {}
 
   /** Reads up to the first row. */
@@ -53,7 +60,7 @@ public final class Formats {
   }
 
   /** Returns the format that the settings, the content or the name tell, if one does. */
-  static Optional<Format> format(Unpacked file, ReadSettings read) {
+  static Optional<Format> format(Unpacked file, ReadSettings read) throws IOException {
     String name = file.name();
     if (read.format().isEmpty()
         && !file.isWorkbook()
@@ -64,7 +71,12 @@ public final class Formats {
           "Sluice does not read this kind of file; deliver CSV, xlsx, JSON, JSON Lines, GeoJSON or"
               + " a log, plain or packed once as gzip or zip");
     }
-    return file.isWorkbook() ? Optional.of(Format.XLSX) : format(name, read);
+    Optional<Format> named = file.isWorkbook() ? Optional.of(Format.XLSX) : format(name, read);
+    return named.equals(Optional.of(Format.JSONL))
+            && read.format().isEmpty()
+            && file.peek().matches(JSON_DOCUMENT)
+        ? Optional.of(Format.JSON)
+        : named;
   }
 
   private static Dataset asRead(Dataset dataset, ReadSettings read) {
@@ -75,16 +87,23 @@ public final class Formats {
     return new StrictReader(file.plain(), Charset.forName(read.encoding()));
   }
 
-  private static Format format(Unpacked file, Dataset dataset, ReadSettings read) {
-    return format(file, read)
+  private static Format format(Unpacked file, Dataset dataset, ReadSettings read) throws IOException {
+    Optional<Format> known = format(file, read)
         .or(
             () ->
                 dataset.deliveries().stream()
                     .filter(entry -> entry.place() instanceof Place.Files)
                     .flatMap(entry -> format(entry.place().label(), entry.read()).stream())
                     .filter(format -> format != Format.XLSX) // A workbook is known by its content.
-                    .findFirst())
-        .orElse(read.records().isPresent() ? Format.JSON : Format.CSV);
+                    .findFirst());
+    if (known.isPresent()) {
+      return known.get();
+    }
+    String start = file.peek();
+    if (read.records().isPresent() || start.matches(JSON_DOCUMENT)) {
+      return Format.JSON;
+    }
+    return start.matches(JSON_RECORD) ? Format.JSONL : Format.CSV;
   }
 
   private static RowSource open(Unpacked file, Format format, Dataset dataset, ReadSettings read)

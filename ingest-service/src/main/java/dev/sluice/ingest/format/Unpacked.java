@@ -1,5 +1,6 @@
 package dev.sluice.ingest.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sluice.schemas.project.ReadSettings;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -20,12 +21,14 @@ public final class Unpacked implements Closeable {
   private static final byte[] ZIP_MAGIC = {'P', 'K', 3, 4};
   private static final byte[] EMPTY_ZIP_MAGIC = {'P', 'K', 5, 6};
   private static final int BUFFER_BYTES = 1 << 16;
+  private static final int PEEK_BYTES = 64;
 
   private final String name;
   private final boolean workbook;
   private final List<String> notes;
   private final Closeable source;
   private final MessageDigest digest = DigestUtils.getSha256Digest();
+  private final BufferedInputStream content;
   private final InputStream plain;
 
   private Unpacked(
@@ -34,7 +37,8 @@ public final class Unpacked implements Closeable {
     this.workbook = workbook;
     this.notes = notes;
     this.source = source;
-    this.plain = new DigestInputStream(content, digest);
+    this.content = new BufferedInputStream(content, PEEK_BYTES);
+    this.plain = new DigestInputStream(this.content, digest);
   }
 
   /**
@@ -87,6 +91,18 @@ public final class Unpacked implements Closeable {
   /** A parser closes its input at the end, before the digest has been taken. */
   InputStream plain() {
     return CloseShieldInputStream.wrap(plain);
+  }
+
+  /** Returns the first bytes, each as a character, and leaves them to be read. */
+  String peek() throws IOException {
+    content.mark(PEEK_BYTES);
+    try {
+      return new String(content.readNBytes(PEEK_BYTES), ISO_8859_1);
+    } catch (DamagedInputException e) {
+      throw e.at(name, 1);
+    } finally {
+      content.reset();
+    }
   }
 
   boolean isWorkbook() {

@@ -1,5 +1,6 @@
 package dev.sluice.ingest.format;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -64,13 +65,22 @@ class FormatsTest {
   }
 
   @Test
-  void decodesAsDeclaredUnlessTheFileIsMarkedAsUtf8() throws IOException {
+  void decodesAsDeclaredUnlessTheFileShowsOtherwise() throws IOException {
     assertThat(
             Reading.of(ONE + ", read: {encoding: utf-16}", "f.csv", "a\nÅs".getBytes(UTF_16))
                 .rows())
         .containsExactly(List.of("Ås"));
     assertThatThrownBy(() -> Reading.of(ONE + ", read: {encoding: latin1}", "f.csv", "\uFEFFa\nÅs"))
         .hasMessageContaining("marked as UTF-8");
+    assertThat(Reading.of(ONE, "f.csv", "\uFEFFa\nÅs".getBytes(UTF_16LE)).rows())
+        .containsExactly(List.of("Ås"));
+    String latin = ONE + ", read: {encoding: windows-1252}";
+    assertThatThrownBy(() -> Reading.of(latin, "f.csv", "a\nÅs".getBytes(UTF_16)))
+        .hasMessageContaining("set read.encoding to utf-16");
+    assertThatThrownBy(() -> Reading.of(latin, "f.csv", "a\nÅs"))
+        .hasMessageContaining("set read.encoding to utf-8");
+    assertThat(Reading.of(latin, "f.csv", "a\nCafé".getBytes(ISO_8859_1)).rows())
+        .containsExactly(List.of("Café"));
   }
 
   @Test
@@ -147,5 +157,24 @@ class FormatsTest {
     try (OutputStream member = new GZIPOutputStream(out)) {
       member.write(text.getBytes(UTF_8));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"f.jsonl, [/ {'a': 'x'}/]", "f.jsonl, {/ 'a': 'x'/}", "stdin, [{'a':'x'}]", "stdin, {'a':'x'}/broken"})
+  void knowsJsonByItsStart(String name, String content) throws IOException {
+    assertThat(Reading.of(ONE, name, content.replace('/', '\n').replace('\'', '"')).rows())
+        .containsExactly(List.of("x"));
+  }
+
+  @Test
+  void rejectsAHeaderWhereNoneIsExpected() throws IOException {
+    Reading reading =
+        Reading.of(
+            "mode: append, columns: {shop_id: text, town: text}, read: {header: false}",
+            "f.csv",
+            "Shop ID,Town\n1,Oslo");
+
+    assertThat(reading.rows()).containsExactly(List.of("1", "Oslo"));
+    assertThat(reading.rejects()).singleElement().asString().contains("read.header");
   }
 }

@@ -199,6 +199,8 @@ public final class ProjectFolder {
   public static String text(Path file) {
     try {
       return Files.readString(file).replaceFirst("^\uFEFF", "");
+    } catch (NoSuchFileException e) {
+      throw new ConfigurationException("Cannot find " + file, e);
     } catch (CharacterCodingException e) {
       throw new ConfigurationException("Cannot read " + file + ": save it as UTF-8", e);
     } catch (IOException e) {

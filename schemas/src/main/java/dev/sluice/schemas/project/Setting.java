@@ -68,6 +68,14 @@ public final class Setting {
     try {
       root = new Yaml(options).compose(new StringReader(yaml));
     } catch (MarkedYAMLException e) {
+      List<String> lines = yaml.lines().limit(e.getProblemMark().getLine() + 1L).toList();
+      for (int i = 0; i < lines.size(); i++) {
+        if (lines.get(i).matches("[ -]*([\\w-]+:)?\u00a0.*")) {
+          throw new ConfigurationException(
+              "%s, line %d: Cannot read the YAML: the line has a no-break space; type a plain space in its place"
+                  .formatted(file, i + 1));
+        }
+      }
       // The parser's own message quotes the line, which may hold a password.
       throw new ConfigurationException(
           ("%s, line %d: Cannot read the YAML: %s. Indent with spaces, and put quotes around a value"

@@ -3,10 +3,10 @@ package dev.sluice.schemas.row;
 import dev.sluice.schemas.project.ColumnType.Kind;
 
 /** The families of types that settings apply to. */
-final class Kinds {
+public final class Kinds {
   private Kinds() {}
 
-  static boolean isNumber(Kind kind) {
+  public static boolean isNumber(Kind kind) {
     return kind == Kind.INTEGER
         || kind == Kind.BIGINT
         || kind == Kind.NUMERIC

@@ -197,6 +197,12 @@ class ProjectFolderTest {
   }
 
   @Test
+  void pointsOutANoBreakSpace() {
+    assertThatThrownBy(() -> read("name:\u00a0p\n" + DATASETS, Map.of()))
+        .hasMessageContaining("line 1: Cannot read the YAML: the line has a no-break space");
+  }
+
+  @Test
   void readsMartsByNameAndPassesOverOtherFiles() throws IOException {
     Path marts = Files.createDirectory(folder.resolve("marts"));
     for (String name : List.of("b.sql", "a.sql", ".#a.sql", "notes.md")) {

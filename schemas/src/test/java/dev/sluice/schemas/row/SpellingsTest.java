@@ -21,6 +21,7 @@ class SpellingsTest {
       boolean | Off | f
       integer | +007 | 7
       integer | 3.0 | 3
+      integer | 2000.000 | 2000
       integer | 1e3 | 1000
       integer | 12- | -12
       integer | −12 | -12
@@ -85,6 +86,9 @@ class SpellingsTest {
           """
       boolean | ja | 'rename'
       integer | 1.5 | has decimals
+      integer | 20.000 | 'read.decimal'
+      bigint | -1.500 | 'read.decimal'
+      date | 45316 | spreadsheet
       integer | 2147483648 | bigint
       integer | NaN | not a number
       integer | -1- | not a number

@@ -1,5 +1,6 @@
 package dev.sluice.schemas.row.time;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.DateTimeException;
 
 /** Reads every spelling that has just one meaning, without allocating. */
@@ -18,6 +19,10 @@ public final class CommonSpellings implements MomentReader {
     in.reset(bytes, from, to);
     if (time() && zone() && in.atEnd()) {
       return moment;
+    }
+    if (new String(bytes, from, to - from, UTF_8).matches("\\d{5}([.,]\\d+)?")) {
+      throw new DateTimeException(
+          "it looks like a spreadsheet's count of days; format the cells as dates there, or else set the column's 'format'");
     }
     throw new DateTimeException(
         "Sluice does not know this spelling; describe it with the column's 'format'");

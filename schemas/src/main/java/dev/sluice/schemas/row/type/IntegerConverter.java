@@ -1,5 +1,6 @@
 package dev.sluice.schemas.row.type;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.sluice.schemas.codec.ByteWriter;
@@ -23,6 +24,9 @@ final class IntegerConverter extends NumberConverter {
   @Override
   public void convert(byte[] in, int from, int to, ByteWriter out) {
     number.read(in, from, to, pointIsDecimal);
+    if (number.scale() == 3 && !pointIsDecimal) {
+      NumberSpelling.requireUngrouped(new String(in, from, to - from, UTF_8));
+    }
     if (number.significantScale() > 0) {
       throw new BadValueException("it has decimals, which the type numeric would keep");
     }

@@ -65,6 +65,13 @@ final class NumberSpelling {
             exponent(number.group(3)));
   }
 
+  /** In a whole number, the point of 20.000 more likely groups thousands than starts decimals. */
+  static void requireUngrouped(String text) {
+    if (text.matches("[-+\u2212]?[1-9]\\d{0,2}\\.\\d{3}-?")) {
+      throw ambiguous("point");
+    }
+  }
+
   /** The last point or comma is the decimal sign, unless it is one of several of its kind. */
   private static int findDecimalSign(String digits) {
     int last = Math.max(digits.lastIndexOf('.'), digits.lastIndexOf(','));
@@ -72,8 +79,7 @@ final class NumberSpelling {
       return -1;
     }
     if (digits.charAt(last) == ',' && isGrouped(digits)) {
-      throw new BadValueException(
-          "the comma may be a decimal sign or group thousands; set 'read.decimal' to \",\" or \".\"");
+      throw ambiguous("comma");
     }
     return last;
   }
@@ -114,5 +120,11 @@ final class NumberSpelling {
   private static BadValueException notNumber() {
     return new BadValueException(
         "it is not a number; 'rewrite' can clean it, or 'read.nulls' make it NULL");
+  }
+
+  private static BadValueException ambiguous(String sign) {
+    return new BadValueException(
+        "the %s may be a decimal sign or group thousands; set 'read.decimal' to \",\" or \".\""
+            .formatted(sign));
   }
 }
