@@ -30,6 +30,8 @@ class FilesInAndOutTest {
           """
           a.csv | Zip Code,n,big/0650,1,3000000000/1234,NA,1 | zip_code: text~n: {type: integer, rename: {"NA": ""}}~big: bigint~mutation_key: [zip_code]
           a.csv | x;n/a;−1 234,5/a;2 | n: numeric
+          a_202401.csv | code,Город,since,until/NA,а,1/NO,б,2/SE,в,3,4 | [code]~город: text~pad: true~period: 2024-01
+          a_2024_01_31.json | {"meta":{"tags":[{"t":1}]},"rows":[{"id":1,"x":[{},{},{}]},{"id":2}]} | records: rows~period: 2024-01-31
           a.csv | Title//x;price;day/a;1.234,5;31.12.2024/a;2;01.02.2024 | mode: append~price: numeric~day: date~decimal: ","
           a.csv | x,n,day/a,"1,500",01-02-2024/a,2,03-04-2024 | n: text  # These look like numbers~day: text  # These look like dates
           a.csv | x,day,at,tel/a,01-02-2024,2024-01-05T10:00Z,+47/a,31-01-2024,2024-01-05 10:00,1 | format: DD/MM/YYYY~at: timestamptz~tel: text

@@ -81,6 +81,9 @@ public final class Export {
       throw new ConfigurationException(
           "Cannot export " + name + " as GeoJSON: it holds no geometry. Use .csv or .jsonl");
     }
+    if (!Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
+      throw new ConfigurationException("Cannot write " + file + ": there is no such folder");
+    }
     Path draft = file.resolveSibling("." + UUID.randomUUID() + ".part");
     try {
       try (Writer out = Files.newBufferedWriter(draft)) {

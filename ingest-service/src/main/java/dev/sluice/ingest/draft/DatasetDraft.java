@@ -59,7 +59,7 @@ final class DatasetDraft {
     Set<String> taken = new HashSet<>(SYSTEM_COLUMNS);
     for (String field : survey.fields()) {
       if (!field.isBlank()) {
-        String column = Spelling.name(field, "column_" + (fields.size() + 1), taken);
+        String column = Spelling.column(field, "column_" + (fields.size() + 1), taken);
         boolean likelyKey =
             survey.format() != Format.LOG && KeyGuess.isLikely(column, fields.size());
         fields.add(
@@ -153,10 +153,10 @@ final class DatasetDraft {
   private void mode(String decimal) {
     Optional<Field> key =
         fields.stream()
+            .filter(field -> field.key.filter(KeyGuess::isUnique).isPresent())
             .filter(
                 field ->
-                    field.key.filter(KeyGuess::isUnique).isPresent()
-                        && field.type.nulls().isEmpty())
+                    field.type.nulls().isEmpty() || field.type.best(decimal, remark -> {}).isEmpty())
             .filter(
                 field -> KEY_TYPES.contains(kind(field, field.type.best(decimal, remark -> {}))))
             .filter(field -> rows > 1 || KeyGuess.isNamedLikeOne(field.column))
@@ -223,6 +223,7 @@ final class DatasetDraft {
     settings.put("header", Optional.of("false").filter(unused -> !read.header()));
     // With a header, the columns tell the delimiter, and another may come tomorrow.
     settings.put("delimiter", read.delimiter().filter(unused -> !read.header()));
+    settings.put("pad", Optional.of("true").filter(unused -> read.pad()));
     settings.put("decimal", Optional.of(decimal).filter(sign -> !sign.isEmpty()));
     settings.put("records", read.records());
     settings.put("pattern", read.pattern());

@@ -11,10 +11,13 @@ import org.apache.commons.lang3.StringUtils;
 final class Spelling {
   private static final int MAX_NAME_CHARS = 48;
 
+  /** At three bytes each, these leave room for a number within the 63 bytes of a name. */
+  private static final int MAX_WIDE_NAME_CHARS = 19;
+
   private Spelling() {}
 
   /** Returns a name in lower-case ASCII that is not yet taken, and takes it. */
-  static String name(String text, String otherwise, Set<String> taken) {
+  private static String name(String text, String otherwise, Set<String> taken) {
     String words =
         Normalizer.normalize(
                 text.replaceAll("(\\p{Ll})(\\p{Lu})", "$1_$2").toLowerCase(Locale.ROOT),
@@ -25,7 +28,18 @@ final class Spelling {
             .replaceAll("\\p{M}", "")
             .replaceAll("[^a-z0-9]+", "_");
     String stem = StringUtils.strip(StringUtils.left(words, MAX_NAME_CHARS), "_");
-    stem = stem.isEmpty() ? otherwise : stem;
+    return unique(stem.isEmpty() ? otherwise : stem, taken);
+  }
+
+  /** The same, but a name in another script keeps its letters, which SQL takes without quotes. */
+  static String column(String text, String otherwise, Set<String> taken) {
+    String letters = text.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{M}\\d]+", "_");
+    return text.matches("(?s).*[\\p{L}&&\\P{IsLatin}]{2}.*")
+        ? unique(StringUtils.strip(StringUtils.left(letters, MAX_WIDE_NAME_CHARS), "_"), taken)
+        : name(text, otherwise, taken);
+  }
+
+  private static String unique(String stem, Set<String> taken) {
     String name = stem;
     for (int number = 2; !taken.add(name); number++) {
       name = stem + "_" + number;

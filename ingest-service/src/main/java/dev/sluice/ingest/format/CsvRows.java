@@ -118,7 +118,9 @@ final class CsvRows implements RowSource {
                   width,
                   spansLines()
                       ? "a quote in it is not closed before line " + lines.lastLine()
-                      : "each needs its place, and one that holds "
+                      : fields.count() < width
+                          ? "each needs its place, unless read.pad is true"
+                          : "each needs its place, and one that holds "
                           + Messages.quote(layout.delimiter())
                           + " needs quotes"),
           out);

@@ -54,8 +54,10 @@ final class JsonSource implements RowSource {
   private int crs;
   private boolean crsIsKnown;
 
-  /** The path of the first array that was passed over: what {@code read.records} may have meant. */
+  /** The path of an array that was passed over: what {@code read.records} may have meant. */
   private @Nullable String otherArray;
+
+  private int otherArrayLength;
 
   JsonSource(String file, Reader text, ReadSettings read, JsonSplitter splitter)
       throws IOException {
@@ -232,28 +234,29 @@ final class JsonSource implements RowSource {
   }
 
   /**
-   * Moves to the end of the current value, and notes if it holds an array that could be one of
-   * records.
+   * Moves to the end of the current value. Before the first row, it notes the longest array of
+   * objects that is in no other.
    */
   private void passOver() throws IOException {
-    JsonToken previous = parser.currentToken();
-    for (int open = previous.isStructStart() ? 1 : 0; open > 0; ) {
+    int arrayLevel = Integer.MAX_VALUE;
+    for (int open = parser.currentToken().isStructStart() ? 1 : 0; open > 0; ) {
       JsonToken token = parser.nextToken();
-      if (otherArray == null
-          && previous == JsonToken.START_ARRAY
-          && token == JsonToken.START_OBJECT) {
-        otherArray =
-            parser
-                .getParsingContext()
-                .getParent()
-                .pathAsPointer()
-                .head()
-                .toString()
-                .substring(1)
-                .replace('/', '.');
+      if (!hasRows && token == JsonToken.START_OBJECT && open <= arrayLevel) {
+        JsonStreamContext parent = parser.getParsingContext().getParent();
+        if (parent.inArray()) {
+          arrayLevel = open;
+          noteArray(parent);
+        }
       }
       open += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-      previous = token;
+      arrayLevel = open < arrayLevel ? Integer.MAX_VALUE : arrayLevel;
+    }
+  }
+
+  private void noteArray(JsonStreamContext array) {
+    if (array.getEntryCount() > otherArrayLength) {
+      otherArrayLength = array.getEntryCount();
+      otherArray = array.pathAsPointer().head().toString().substring(1).replace('/', '.');
     }
   }
 

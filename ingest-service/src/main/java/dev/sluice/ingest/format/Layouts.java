@@ -77,8 +77,11 @@ final class Layouts {
     return Messages.notLoaded(
         IntStream.range(0, layout.fields().size())
             .filter(cell -> !used.contains(cell))
-            .mapToObj(layout.fields()::get)
-            .filter(field -> !field.isBlank())
+            .mapToObj(
+                cell ->
+                    layout.fields().get(cell).isBlank()
+                        ? "(field " + (cell + 1) + ", without a name)"
+                        : layout.fields().get(cell))
             .toList());
   }
 }

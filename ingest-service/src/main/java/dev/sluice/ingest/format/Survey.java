@@ -159,8 +159,19 @@ public record Survey(Format format, ReadSettings read, List<String> fields, List
     String delimiter =
         Collections.max(DELIMITERS, Comparator.comparingLong(one -> regularity(split(lines, one))));
     List<List<String>> rows = split(lines, delimiter);
-    return table(
-        file, Format.CSV, rows, read.with(draft -> draft.delimiter = Optional.of(delimiter)));
+    Survey survey =
+        table(file, Format.CSV, rows, read.with(draft -> draft.delimiter = Optional.of(delimiter)));
+    int width = survey.fields.size();
+    long shortRows =
+        rows.stream()
+            .dropWhile(row -> row.size() < width)
+            .filter(row -> row.size() > 1 && row.size() < width)
+            .count();
+    // A single short row is more likely a fault.
+    return shortRows < 2
+        ? survey
+        : new Survey(
+            Format.CSV, survey.read.with(draft -> draft.pad = true), survey.fields, survey.remarks);
   }
 
   private static List<List<String>> split(List<String> lines, String delimiter) {
