@@ -7,9 +7,11 @@ import dev.sluice.catalog.metrics.Gauges;
 import dev.sluice.catalog.metrics.KafkaGauges;
 import dev.sluice.catalog.metrics.LedgerGauges;
 import dev.sluice.catalog.metrics.Sampler;
+import dev.sluice.ingest.cdc.SourceDatabase;
 import dev.sluice.ingest.delivery.Outcome;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Project;
+import dev.sluice.schemas.project.SourceSettings;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -47,6 +49,23 @@ final class Monitoring implements AutoCloseable {
     }
     sample("postgres", new LedgerGauges(database, project));
     sample("kafka", new KafkaGauges(database, cluster, project));
+  }
+
+  /** For the ingest role alone, since a builder may have no way to the sources. */
+  void addSources(Project project) {
+    for (SourceSettings.Cdc source : SourceDatabases.of(project)) {
+      sample(
+          "source " + source.name(),
+          gauges -> {
+            try (SourceDatabase database = SourceDatabases.connect(project, source)) {
+              gauges.add(
+                  "slot_retained_bytes",
+                  (double) database.retainedBytes(),
+                  "source",
+                  source.name());
+            }
+          });
+    }
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.sluice.cli.wiring;
 
 import dev.sluice.cli.output.ProgressDisplay;
 import dev.sluice.cli.output.Terminal;
+import dev.sluice.ingest.stream.Feeds;
 import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.web.Backend;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /** What {@code serve} runs: the parts of its roles, started in order and stopped in reverse. */
@@ -55,12 +57,13 @@ public final class Service {
     try (web;
         Workshop workshop = new Workshop(project, terminal, registry)) {
       workshop.declare();
-      workshop.monitor();
+      Monitoring monitoring = workshop.monitor();
       BooleanSupplier building =
           roles.contains(Role.MARTS) ? workshop.sharedBuilder()::isReady : () -> true;
       // Requests that are under way need the rest, so the server stops first.
       try (web) {
         if (ingests) {
+          monitoring.addSources(project);
           ingest(workshop, web);
         }
         ready = building;
@@ -80,9 +83,10 @@ public final class Service {
     Backend backend = workshop.backend();
     web.open(backend);
     // Whatever waits for a builder is in Kafka or at its source, and is found by the next start.
+    AtomicBoolean givenUp = new AtomicBoolean();
     Runnable whileWaiting =
         () -> {
-          if (stop.isDone()) {
+          if (givenUp.get()) {
             throw new UnreachableException("Sluice is stopping");
           }
         };
@@ -93,6 +97,9 @@ public final class Service {
           .completeOnTimeout(true, HEAD_START_OF_FILES.toSeconds(), TimeUnit.SECONDS)
           .join();
     }
-    workshop.feeds(whileWaiting).follow();
+    Feeds feeds = workshop.feeds(whileWaiting);
+    feeds.follow();
+    // In this order, so that no feed takes the end of its wait for a fault.
+    var unused = stop.thenRun(feeds::stop).thenRun(() -> givenUp.set(true));
   }
 }
