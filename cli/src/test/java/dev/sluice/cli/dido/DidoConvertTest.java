@@ -87,7 +87,9 @@ class DidoConvertTest {
   @Test
   void schemaAndMetaFilesAreReadAsASpreadsheetSavesThem() {
     folder
-        .source("items", "sep=,\r\nItems,,\r\n\r\nDatatype,\"KOLOMNAAM\",Beschrijving\r\ndate,day,a; b\r\n")
+        .source(
+            "items",
+            "sep=,\r\nItems,,\r\n\r\nDatatype,\"KOLOMNAAM\",Beschrijving\r\ndate,day,a; b\r\n")
         .write("root/schemas/shop/items.meta.csv", "Attribuut\tWaarde\nCode bronbestand\tITEMS\n");
 
     assertThat(converted("shop_items").columns())

@@ -112,8 +112,7 @@ class PartitionsTest {
       project.serving();
       String rows =
           "n,day\n1,%s\n2,%s\n4,%s\n8,\n".formatted(today.minusDays(30), today.minusDays(8), today);
-      assertThat(project.deliver("hits", "a.csv", rows).expect(0).out())
-          .contains("or 'keep': 1");
+      assertThat(project.deliver("hits", "a.csv", rows).expect(0).out()).contains("or 'keep': 1");
       assertThat(project.value("TABLE total")).isEqualTo("3,14,2");
       assertThat(project.value(LEAVES)).isEqualTo("3");
 

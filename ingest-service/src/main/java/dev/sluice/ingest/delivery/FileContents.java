@@ -1,7 +1,6 @@
 package dev.sluice.ingest.delivery;
 
 import dev.sluice.ingest.format.DecimalSigns;
-import java.util.function.Consumer;
 import dev.sluice.ingest.format.Formats;
 import dev.sluice.ingest.format.LateCrsException;
 import dev.sluice.ingest.format.RowSource;
@@ -23,6 +22,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** Streams a delivery's file into a batch. */
 record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)

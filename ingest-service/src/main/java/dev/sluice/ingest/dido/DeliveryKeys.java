@@ -66,7 +66,12 @@ record DeliveryKeys(DidoConfig config, String supplier, MetaFile meta, Notes not
     return switch (input.map(Setting::text).orElse("<file>")) {
       case "<file>" -> {
         keys.reportIdle(
-            notes, "the input is <file>", "table_name", "url_account", "url_delivery", "start_date");
+            notes,
+            "the input is <file>",
+            "table_name",
+            "url_account",
+            "url_delivery",
+            "start_date");
         yield Map.of();
       }
       case "<table>" -> Map.of("table", config.foreignTable(keys.require("table_name").text()));

@@ -1,8 +1,5 @@
 package dev.sluice.ingest.dido;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
@@ -21,6 +18,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** One of the small files, separated by semicolons, in which DiDo describes data. */
@@ -117,7 +117,9 @@ record Sheet(String file, List<String> header, List<Line> lines) {
           .fieldSeparator(delimiter)
           .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
           .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-          .ofCsvRecord(text).stream().filter(record -> !record.getFields().stream().allMatch(String::isBlank))
+          .ofCsvRecord(text)
+          .stream()
+          .filter(record -> !record.getFields().stream().allMatch(String::isBlank))
           .toList();
     } catch (CsvParseException e) {
       throw new ConfigurationException("Cannot read " + file + ": " + e.getMessage(), e);

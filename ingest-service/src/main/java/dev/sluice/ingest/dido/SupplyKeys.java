@@ -65,7 +65,8 @@ record SupplyKeys(DidoConfig config, Keys deliveryFile, String supplier, Notes n
       String project, boolean olderLayout, Keys keys, Map<String, Setting> listed) {
     String base =
         config.root("schemas", supplier).resolve(keys.require("schema_file").text()).toString();
-    MetaFile meta = MetaFile.read(Sheet.find(config.directory(), base + ".meta.csv", "attribuut"), notes);
+    MetaFile meta =
+        MetaFile.read(Sheet.find(config.directory(), base + ".meta.csv", "attribuut"), notes);
     SchemaFile schema = new SchemaFile(supplier, meta, config.keys.entries("DATATYPES"), notes);
     Supply supply =
         new Supply(
@@ -76,7 +77,9 @@ record SupplyKeys(DidoConfig config, Keys deliveryFile, String supplier, Notes n
             keys.read("data_dictionary", notes, dictionary -> fromDictionary(dictionary, schema))
                 .orElse(Optional.empty())
                 .orElseGet(
-                    () -> schema.read(Sheet.find(config.directory(), base + ".schema.csv", "kolomnaam"))),
+                    () ->
+                        schema.read(
+                            Sheet.find(config.directory(), base + ".schema.csv", "kolomnaam"))),
             keys.entries("index"),
             keys.text("prefix"),
             keys.text("suffix"),

@@ -30,7 +30,8 @@ final class ColumnGuess {
   private static final String SIGN = "[-\u2212]?";
   private static final String WHOLE = SIGN + "(0|[1-9]\\d{0,17})";
   private static final String DECIMAL =
-      SIGN + "(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}([%s\u00a0\u202f]\\d{3}){1,5})([%s]\\d+([eE][-+]?\\d+)?)?-?";
+      SIGN
+          + "(0|[1-9]\\d{0,17}|[1-9]\\d{0,2}([%s\u00a0\u202f]\\d{3}){1,5})([%s]\\d+([eE][-+]?\\d+)?)?-?";
   private static final String POINT = DECIMAL.formatted(",", ".");
   private static final String COMMA = DECIMAL.formatted(".", ",");
   private static final String YEAR = "(19|20)\\d\\d";

@@ -156,7 +156,8 @@ final class DatasetDraft {
             .filter(field -> field.key.filter(KeyGuess::isUnique).isPresent())
             .filter(
                 field ->
-                    field.type.nulls().isEmpty() || field.type.best(decimal, remark -> {}).isEmpty())
+                    field.type.nulls().isEmpty()
+                        || field.type.best(decimal, remark -> {}).isEmpty())
             .filter(
                 field -> KEY_TYPES.contains(kind(field, field.type.best(decimal, remark -> {}))))
             .filter(field -> rows > 1 || KeyGuess.isNamedLikeOne(field.column))

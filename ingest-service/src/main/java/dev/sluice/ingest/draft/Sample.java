@@ -1,10 +1,10 @@
 package dev.sluice.ingest.draft;
 
-import dev.sluice.schemas.project.Period;
-import dev.sluice.schemas.project.FilePattern;
 import dev.sluice.ingest.format.Survey;
 import dev.sluice.ingest.origin.Origin;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.project.FilePattern;
+import dev.sluice.schemas.project.Period;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.regex.Matcher;

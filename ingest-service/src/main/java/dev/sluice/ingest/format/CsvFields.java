@@ -17,6 +17,8 @@ import java.util.stream.IntStream;
 
 /** The fields of the CSV record that was last parsed, held without a string for each. */
 final class CsvFields extends CsvCallbackHandler<CsvFields> {
+  private static final char DOS_END_OF_FILE = 0x1A;
+
   private final String delimiter;
   private char[] chars = new char[256];
 
@@ -98,7 +100,8 @@ final class CsvFields extends CsvCallbackHandler<CsvFields> {
 
   /** Returns whether the row says nothing. A lone {@code ""} is how one empty value is written. */
   boolean isEmptyRow() {
-    return filled() == 0 && !(count == 1 && quoted);
+    return (filled() == 0 && !(count == 1 && quoted))
+        || (count == 1 && bounds[1] == 1 && chars[0] == DOS_END_OF_FILE);
   }
 
   /** Returns whether the record has that many fields, apart from blank ones at its end. */

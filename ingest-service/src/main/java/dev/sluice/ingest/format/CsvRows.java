@@ -1,6 +1,5 @@
 package dev.sluice.ingest.format;
 
-import java.util.stream.IntStream;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.error.SluiceException;
@@ -11,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The rows of a CSV file, after its header. */
 final class CsvRows implements RowSource {
@@ -121,8 +121,8 @@ final class CsvRows implements RowSource {
                       : fields.count() < width
                           ? "each needs its place, unless read.pad is true"
                           : "each needs its place, and one that holds "
-                          + Messages.quote(layout.delimiter())
-                          + " needs quotes"),
+                              + Messages.quote(layout.delimiter())
+                              + " needs quotes"),
           out);
     } else if (width > 1 && isHeader()) {
       reject(

@@ -72,11 +72,17 @@ public final class Formats {
               + " a log, plain or packed once as gzip or zip");
     }
     Optional<Format> named = file.isWorkbook() ? Optional.of(Format.XLSX) : format(name, read);
-    return named.equals(Optional.of(Format.JSONL))
-            && read.format().isEmpty()
-            && file.peek().matches(JSON_DOCUMENT)
+    return named.equals(Optional.of(Format.JSONL)) && holdsDocuments(file.peek(), read)
         ? Optional.of(Format.JSON)
         : named;
+  }
+
+  /** Tells whether what is called JSON Lines is a document, or has a wrapper on each line. */
+  private static boolean holdsDocuments(String start, ReadSettings read) {
+    return (read.format().isEmpty() && start.matches(JSON_DOCUMENT))
+        || read.records()
+            .filter(path -> start.contains('"' + path.split("\\.", -1)[0] + '"'))
+            .isPresent();
   }
 
   private static Dataset asRead(Dataset dataset, ReadSettings read) {
@@ -87,15 +93,18 @@ public final class Formats {
     return new StrictReader(file.plain(), Charset.forName(read.encoding()));
   }
 
-  private static Format format(Unpacked file, Dataset dataset, ReadSettings read) throws IOException {
-    Optional<Format> known = format(file, read)
-        .or(
-            () ->
-                dataset.deliveries().stream()
-                    .filter(entry -> entry.place() instanceof Place.Files)
-                    .flatMap(entry -> format(entry.place().label(), entry.read()).stream())
-                    .filter(format -> format != Format.XLSX) // A workbook is known by its content.
-                    .findFirst());
+  private static Format format(Unpacked file, Dataset dataset, ReadSettings read)
+      throws IOException {
+    Optional<Format> known =
+        format(file, read)
+            .or(
+                () ->
+                    dataset.deliveries().stream()
+                        .filter(entry -> entry.place() instanceof Place.Files)
+                        .flatMap(entry -> format(entry.place().label(), entry.read()).stream())
+                        .filter(
+                            format -> format != Format.XLSX) // A workbook is known by its content.
+                        .findFirst());
     if (known.isPresent()) {
       return known.get();
     }

@@ -24,7 +24,7 @@ final class StrictReader extends Reader {
   private static final int BUFFER_SIZE = 1 << 16;
 
   private final InputStream in;
-    private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER_SIZE).flip();
+  private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER_SIZE).flip();
   private final CharBuffer chars = CharBuffer.allocate(BUFFER_SIZE).flip();
   private CharsetDecoder decoder;
   private boolean started;

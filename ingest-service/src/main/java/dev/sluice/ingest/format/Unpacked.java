@@ -1,6 +1,8 @@
 package dev.sluice.ingest.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.schemas.project.ReadSettings;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -21,7 +23,7 @@ public final class Unpacked implements Closeable {
   private static final byte[] ZIP_MAGIC = {'P', 'K', 3, 4};
   private static final byte[] EMPTY_ZIP_MAGIC = {'P', 'K', 5, 6};
   private static final int BUFFER_BYTES = 1 << 16;
-  private static final int PEEK_BYTES = 64;
+  private static final int PEEK_BYTES = 4096;
 
   private final String name;
   private final boolean workbook;
@@ -99,7 +101,7 @@ public final class Unpacked implements Closeable {
     try {
       return new String(content.readNBytes(PEEK_BYTES), ISO_8859_1);
     } catch (DamagedInputException e) {
-      throw e.at(name, 1);
+      throw Messages.refusal(name, requireNonNull(e.getMessage()));
     } finally {
       content.reset();
     }

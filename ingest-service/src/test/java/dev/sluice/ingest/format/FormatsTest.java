@@ -1,8 +1,8 @@
 package dev.sluice.ingest.format;
 
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -160,7 +160,12 @@ class FormatsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"f.jsonl, [/ {'a': 'x'}/]", "f.jsonl, {/ 'a': 'x'/}", "stdin, [{'a':'x'}]", "stdin, {'a':'x'}/broken"})
+  @CsvSource({
+    "f.jsonl, [/ {'a': 'x'}/]",
+    "f.jsonl, {/ 'a': 'x'/}",
+    "stdin, [{'a':'x'}]",
+    "stdin, {'a':'x'}/broken"
+  })
   void knowsJsonByItsStart(String name, String content) throws IOException {
     assertThat(Reading.of(ONE, name, content.replace('/', '\n').replace('\'', '"')).rows())
         .containsExactly(List.of("x"));
@@ -176,5 +181,21 @@ class FormatsTest {
 
     assertThat(reading.rows()).containsExactly(List.of("1", "Oslo"));
     assertThat(reading.rejects()).singleElement().asString().contains("read.header");
+  }
+
+  @Test
+  void unpacksAWrapperOnEachLine() throws IOException {
+    String wrapped = ONE + ", read: {records: page.rows}";
+    String line = "{\"page\":{\"rows\":[{\"a\":\"x\"}]}}\n";
+
+    assertThat(Reading.of(wrapped, "f.jsonl", line + line).rows())
+        .containsExactly(List.of("x"), List.of("x"));
+    assertThat(Reading.of(wrapped, "f.jsonl", "{\"a\":\"y\"}").rows())
+        .containsExactly(List.of("y"));
+  }
+
+  @Test
+  void passesOverTheEndMarkOfDos() throws IOException {
+    assertThat(Reading.of(ONE, "f.csv", "a\r\nx\r\n\032").rows()).containsExactly(List.of("x"));
   }
 }

@@ -2,7 +2,10 @@ package dev.sluice.schemas.project;
 
 import dev.sluice.schemas.row.Normalizer;
 import java.time.ZoneId;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads one entry under {@code columns}. */
@@ -78,7 +81,7 @@ final class ColumnSection {
             section.find("was").map(was -> was.as(NameRules::column)),
             new Column.Cleaning(
                 section.flag("strip", strip),
-                section.textEntries("rename"),
+                rename(section, type),
                 section.textEntries("rewrite"),
                 section.flag("chain", true)),
             new Column.Rules(
@@ -95,5 +98,23 @@ final class ColumnSection {
           Normalizer.validate(column, zone);
           return column;
         });
+  }
+
+  /** A cell that is renamed to nothing is NULL, except in text. */
+  private static Map<String, String> rename(Section section, ColumnType type) {
+    Map<String, String> names = new LinkedHashMap<>();
+    section
+        .find("rename")
+        .map(Setting::entries)
+        .orElse(Map.of())
+        .forEach(
+            (old, value) -> {
+              if (value.spellsNull() && type.kind() == ColumnType.Kind.TEXT) {
+                throw value.invalid(
+                    "for NULL, list the cell under read.nulls; for this very text, put quotes around it");
+              }
+              names.put(old, value.spellsNull() ? "" : value.text());
+            });
+    return Collections.unmodifiableMap(names);
   }
 }

@@ -108,6 +108,11 @@ public final class Setting {
         && scalar.getAnchor() == null;
   }
 
+  /** Returns whether the value is {@code null} or {@code ~}, without quotes. */
+  boolean spellsNull() {
+    return node.getTag().equals(Tag.NULL) && !isBlank();
+  }
+
   /** Returns the value with its environment variables filled in. */
   public String text() {
     if (document.foreign()) {
@@ -236,7 +241,7 @@ public final class Setting {
     }
     Map<String, Setting> entries = new LinkedHashMap<>();
     List<Setting> merged = new ArrayList<>();
-    for (NodeTuple entry : map.getValue()) {
+    for (NodeTuple entry : withTypesRejoined(map.getValue())) {
       Node keyNode = entry.getKeyNode();
       if (keyNode.getTag().equals(Tag.MERGE)) {
         merged.addAll(new Setting(document, path, keyNode, entry.getValueNode()).items());
@@ -253,6 +258,31 @@ public final class Setting {
       }
     }
     merged.forEach(base -> base.entries(mergeDepth + 1).forEach(entries::putIfAbsent));
+    return entries;
+  }
+
+  /** Inside braces, YAML ends {@code numeric(10,2)} at its comma and takes the rest for a key. */
+  private static List<NodeTuple> withTypesRejoined(List<NodeTuple> parsed) {
+    List<NodeTuple> entries = new ArrayList<>();
+    for (NodeTuple entry : parsed) {
+      int last = entries.size() - 1;
+      if (last >= 0
+          && entries.get(last).getValueNode() instanceof ScalarNode head
+          && entry.getKeyNode() instanceof ScalarNode tail
+          && entry.getValueNode().getTag().equals(Tag.NULL)
+          && (head.getValue() + "," + tail.getValue()).matches("\\w+ ?\\( *\\d+,\\d+ *\\)")) {
+        Node whole =
+            new ScalarNode(
+                Tag.STR,
+                head.getValue() + "," + tail.getValue(),
+                head.getStartMark(),
+                tail.getEndMark(),
+                head.getScalarStyle());
+        entries.set(last, new NodeTuple(entries.get(last).getKeyNode(), whole));
+      } else {
+        entries.add(entry);
+      }
+    }
     return entries;
   }
 

@@ -59,10 +59,14 @@ final class ColumnReader {
     cleaner = new Cleaner(column, type.kind(), settings);
     Converter formatted =
         Settings.read(
-            column, "format", format, () -> converter(field, column.format(), key, settings, settings.decimal().isPresent()));
+            column,
+            "format",
+            format,
+            () -> converter(field, column.format(), key, settings, settings.decimal().isPresent()));
     Converter plain = converter(field, Optional.empty(), key, settings, true);
     // A workbook's dates are not text, so no format describes them. Nor has a number any groups.
-    jsonConverter = source == ReadSettings.Format.XLSX || Kinds.isNumber(type.kind()) ? plain : formatted;
+    jsonConverter =
+        source == ReadSettings.Format.XLSX || Kinds.isNumber(type.kind()) ? plain : formatted;
     textConverter =
         source.isJson() && type.kind() == Kind.JSONB ? Conversion.jsonStrings() : formatted;
     rules = new RuleCheck(column, formatted, plain);
@@ -136,13 +140,17 @@ final class ColumnReader {
   }
 
   private static Converter converter(
-      Definition.Field field, Optional<String> format, boolean key, RowSettings settings, boolean pointIsDecimal) {
+      Definition.Field field,
+      Optional<String> format,
+      boolean key,
+      RowSettings settings,
+      boolean pointIsDecimal) {
     return new Conversion(
             field.type(),
             format,
             ZoneId.of(settings.timeZone()),
             pointIsDecimal,
- field.postgis(),
+            field.postgis(),
             key,
             RawRowWriter.MAX_ROW_BYTES)
         .converter();

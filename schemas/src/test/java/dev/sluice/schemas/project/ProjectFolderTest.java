@@ -145,6 +145,7 @@ class ProjectFolderTest {
       mode: replace, columns: {a: date}, partition_by: {column: a, every: day} | Only the mode append
       mode: append, columns: {a: text}, partition_by: {column: a, every: day} | its type is text
       mode: append, columns: {a: date}, partition_by: {column: a, every: hour} | dates have no hours
+      mode: append, columns: {a: {type: text, rename: {x: ~}}} | read.nulls
       mode: append, columns: {a: text}, read: {max_rows: 0} | from 1 up
       mode: append, columns: {a: text}, read: {select: {a: []}} | No row could be selected
       mode: append, columns: {a: text}, exclude: a | No column is left
@@ -194,6 +195,18 @@ class ProjectFolderTest {
         .isInstanceOf(ConfigurationException.class)
         .hasNoCause()
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void takesTypesAndNullsInsideBracesAsTheyAreMeant() throws IOException {
+    Dataset dataset =
+        dataset(
+            "mode: append, columns: {a: numeric(9,2), b: {type: numeric(5, 2), rename: {x: null}}, c: numeric(4,2)}");
+
+    assertThat(dataset.columns())
+        .map(column -> column.type().toString())
+        .containsExactly("numeric(9,2)", "numeric(5,2)", "numeric(4,2)");
+    assertThat(dataset.columns().get(1).cleaning().rename()).isEqualTo(Map.of("x", ""));
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.sluice.schemas.row.time;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.DateTimeException;
 
 /** Reads every spelling that has just one meaning, without allocating. */

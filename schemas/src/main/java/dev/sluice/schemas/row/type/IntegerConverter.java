@@ -1,7 +1,7 @@
 package dev.sluice.schemas.row.type;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.schemas.codec.ByteWriter;
 
