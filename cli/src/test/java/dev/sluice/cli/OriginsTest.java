@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.ingest.LocalServer;
+import dev.sluice.ingest.delivery.ReadingProgress;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterAll;
@@ -189,6 +191,7 @@ class OriginsTest {
             + KEYED
             + ", deliveries: [{file: 'in/*.csv', poll: 1s, settle: 1s}]}}");
     project.write("in/1.csv", "id,name\n1,a\n");
+    List<String> read = new CopyOnWriteArrayList<>();
     StringWriter printed = new StringWriter();
     Terminal terminal = new Terminal(new PrintWriter(printed), new PrintWriter(printed), false);
     String loaded =
@@ -197,7 +200,12 @@ class OriginsTest {
             + "_meta.deliveries WHERE dataset = 'watched' ORDER BY id";
     try (Workshop workshop = new Workshop(project.project(), terminal, new SimpleMeterRegistry())) {
       workshop.declare();
-      workshop.watch(() -> {}, (label, size, stored) -> stored).join();
+      ReadingProgress progress =
+          (label, size, stored) -> {
+            read.add(label);
+            return stored;
+          };
+      workshop.watch(() -> {}, progress).join();
       try (OutputStream writer = Files.newOutputStream(project.directory.resolve("in/2.csv"))) {
         writer.write("id,name\n1,b\n".getBytes(UTF_8));
         project.write("in/3.csv", "id,name\n1,c\n");
@@ -210,7 +218,7 @@ class OriginsTest {
     }
 
     assertThat(project.rows(loaded)).containsExactly("1.csv,1", "2.csv,2", "3.csv,1");
-    assertThat(printed.toString()).containsOnlyOnce("Reading watched 1.csv");
+    assertThat(read).containsOnlyOnce("watched 1.csv");
   }
 
   /** Keeps one dataset in every definition, by which the schema is known as the project's. */

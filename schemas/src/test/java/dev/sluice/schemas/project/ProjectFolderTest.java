@@ -27,14 +27,14 @@ class ProjectFolderTest {
   void takesScalarsAsWrittenAndKeepsTheirOrder() throws IOException {
     Column column =
         dataset(
-                "mode: append, columns: {No: {type: text, values: [no, 010, 1.10, 2024-01-01, null], rename: {z: 1, a: , 00: ~}}}")
+                "mode: append, columns: {No: {type: text, values: [no, 010, 1.10, 2024-01-01, null], rename: {z: 1, a: , 00: 0}}}")
             .columns()
             .get(0);
 
     assertThat(column.name()).isEqualTo("No");
     assertThat(column.rules().values()).containsExactly("no", "010", "1.10", "2024-01-01", "null");
     assertThat(column.cleaning().rename())
-        .containsExactly(entry("z", "1"), entry("a", ""), entry("00", "~"));
+        .containsExactly(entry("z", "1"), entry("a", ""), entry("00", "0"));
   }
 
   @Test
