@@ -30,6 +30,7 @@ import picocli.CommandLine.Option;
     subcommands = {
       MartsBenchmark.class,
       EventsBenchmark.class,
+      CdcBenchmark.class,
       FilesBenchmark.class,
       CostBenchmark.class,
       SingerBenchmark.class
@@ -38,7 +39,7 @@ public final class Benchmark implements Callable<Integer> {
   /** Enough for the JVM to compile the hot paths. */
   static final long WARM_UP_ROWS = 200_000;
 
-  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  static final int CORES = Runtime.getRuntime().availableProcessors();
 
   @Option(names = "--rows", description = "Rows in the table")
   private long rows = 1_000_000;
