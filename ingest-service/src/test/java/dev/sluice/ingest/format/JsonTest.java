@@ -67,6 +67,35 @@ class JsonTest {
   }
 
   @Test
+  void readsARecordAlikeWhateverCameBeforeIt() throws IOException {
+    List<String> records =
+        List.of(
+            "{'id':1,'name':'a'}",
+            "{'name':'b','id':2}",
+            "{'id':3,'name':'\\ud83d'}",
+            "{'id':4,'name':'\\u00e9'}",
+            "{'id':5,'name':null,'Name':'c'}",
+            "{'ID':6,'Id':7}",
+            "{'id':8}",
+            "{'type':'Feature','properties':{'id':9,'name':'d'},'geometry':null}",
+            "{'type':'thing','properties':{'id':10},'geometry':null}");
+    String settings = "mode: append, columns: {id: {type: numeric, optional: true}, name: {type: text, optional: true}, type: {type: text, optional: true}}";
+    String first = "{'id':0}\n";
+
+    for (String before : records) {
+      for (String record : records) {
+        Reading earlier = read(settings, "f.jsonl", first + (before + "\n").repeat(3));
+        Reading alone = read(settings, "f.jsonl", first + record);
+        Reading both = read(settings, "f.jsonl", first + (before + "\n").repeat(3) + record);
+
+        assertThat(both.rows().subList(earlier.rows().size(), both.rows().size()))
+            .as("%s after %s", record, before)
+            .isEqualTo(alone.rows().subList(1, alone.rows().size()));
+      }
+    }
+  }
+
+  @Test
   void keepsTextAndLinesAcrossBuffers() throws IOException {
     List<String> names = new Random(2).ints(3000, 0, 300).mapToObj("é😀"::repeat).toList();
     String json =
