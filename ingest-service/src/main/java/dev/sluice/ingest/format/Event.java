@@ -32,29 +32,15 @@ public record Event(
   public record Fault(RejectCode code, String message) {}
 
   static Event bare(String text) {
-    return new Event(
-        text,
-        0,
-        text.length(),
- null,
-        Optional.empty(),
-        Micros.NEVER,
-        Optional.empty(),
-        List.of(),
-        Optional.empty());
+    return whole(text, Optional.empty());
   }
 
   static Event bad(String text, RejectCode code, String message) {
-    return new Event(
-        text,
-        0,
-        text.length(),
- null,
-        Optional.empty(),
-        Micros.NEVER,
-        Optional.empty(),
-        List.of(),
-        Optional.of(new Fault(code, message)));
+    return whole(text, Optional.of(new Fault(code, message)));
+  }
+
+  private static Event whole(String text, Optional<Fault> fault) {
+    return new Event(text, 0, text.length(), null, Optional.empty(), Micros.NEVER, Optional.empty(), List.of(), fault);
   }
 
   public Heading heading(Reject.Received received, long place) {

@@ -42,16 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a dataset's events: first their envelopes, and then their rows. It serves one thread. */
 public final class EventSplitter {
-  private static final Map<String, Instruction> OPS =
-      Map.of(
-          "insert",
-          Instruction.INSERT,
-          "mutate",
-          Instruction.MUTATE,
-          "update",
-          Instruction.MUTATE,
-          "delete",
-          Instruction.DELETE);
   private static final int SHOWN_BYTES = 1 << 16;
 
   private final Dataset dataset;
@@ -195,7 +185,7 @@ public final class EventSplitter {
     Instruction instruction =
         dataset
             .instructions()
-            .getOrDefault(op.text(), OPS.get(op.text().strip().toLowerCase(Locale.ROOT)));
+            .getOrDefault(op.text(), Instruction.WORDS.get(op.text().strip().toLowerCase(Locale.ROOT)));
     if (instruction == null) {
       return Event.bad(
           text,

@@ -81,7 +81,7 @@ record JsonPart(JsonToken token, String text) {
     }
     try (JsonParser parser = FACTORY.createParser(text)) {
       if (parser.nextToken() != token) {
-        throw new JsonParseException(parser, "Expected an object");
+        throw new JsonParseException(parser, "it starts with another kind of value");
       }
       Members members = Members.read(parser, text);
       if (parser.nextToken() != null) {

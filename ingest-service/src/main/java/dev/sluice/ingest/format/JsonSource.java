@@ -218,7 +218,7 @@ final class JsonSource implements RowSource {
                 + "; to read them all the same, set read.records to their path");
       }
       if (!open.type.equals(Optional.of("FeatureCollection"))) {
-        splitter.tolerate("a collection whose type is not spelled FeatureCollection");
+        splitter.features().tolerate("a collection whose type is not spelled FeatureCollection");
       }
       return false;
     }

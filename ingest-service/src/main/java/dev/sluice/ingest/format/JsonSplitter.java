@@ -27,14 +27,6 @@ import java.util.stream.Stream;
 /** Takes a dataset's columns from JSON objects and GeoJSON features. */
 final class JsonSplitter implements RecordSplitter {
   private static final int MAX_NOTED_FIELDS = 1000;
-  private static final Set<String> FEATURE_FRAME = Set.of("type", "properties", "bbox", "crs");
-
-  /** The record is JSON, but cannot be a row. */
-  private static final class BadRecord extends Exception {
-    BadRecord(String message) {
-      super(message, null, false, false);
-    }
-  }
 
   private final String file;
   private final Format format;
@@ -53,7 +45,7 @@ final class JsonSplitter implements RecordSplitter {
 
   private boolean searched;
   private long firstLine;
-  private final Set<String> liberties = new LinkedHashSet<>();
+  private final Features features;
 
   /** The system of the geometries that name none, unless that is WGS 84. */
   private Optional<JsonPart> crs = Optional.empty();
@@ -61,6 +53,7 @@ final class JsonSplitter implements RecordSplitter {
   JsonSplitter(String file, Format format, Dataset dataset) {
     this.file = file;
     this.format = format;
+this.features = new Features(format);
     this.wanted = Wanted.by(dataset);
     this.exclusion = new Exclusion(dataset.exclude());
     int columns = dataset.columns().size();
@@ -131,10 +124,9 @@ final class JsonSplitter implements RecordSplitter {
     return List.copyOf(fields);
   }
 
-  /** Notes what the specification forbids, but has one plain meaning. */
-  void tolerate(String liberty) {
-    liberties.add("Read although it is not strict GeoJSON: " + liberty + ".");
-  }
+  Features features() {
+ return features;
+}
 
   boolean readsGeometry() {
     return format == Format.GEOJSON || wanted.stream().anyMatch(Wanted::geometry);
@@ -143,7 +135,7 @@ final class JsonSplitter implements RecordSplitter {
   @Override
   public List<String> notes() {
     List<String> unused = fields.stream().filter(field -> !usedFields.contains(field)).toList();
-    return Stream.of(Messages.notLoaded(unused), exclusion.notes(), liberties)
+    return Stream.of(Messages.notLoaded(unused), exclusion.notes(), features.notes())
         .<String>flatMap(Collection::stream)
         .toList();
   }
@@ -196,8 +188,8 @@ final class JsonSplitter implements RecordSplitter {
   }
 
   private List<Optional<JsonPart>> cells(long line, JsonPart record, Members members) throws IOException, BadRecord {
-    Optional<Members> feature = feature(record, members);
-    Members own = feature.isPresent() ? properties(feature.get()) : members;
+    Optional<Members> feature = features.of(record, members);
+    Members own = feature.isPresent() ? Features.properties(feature.get()) : members;
     boolean repeated = recentNames.names().equals(own.names());
     if (!repeated) {
       recentNames = new FieldNames(own.names());
@@ -208,7 +200,7 @@ final class JsonSplitter implements RecordSplitter {
     feature.ifPresent(
         frame ->
             frame.names().stream()
-                .filter(name -> !FEATURE_FRAME.contains(name))
+                .filter(name -> !Features.FRAME.contains(name))
                 .forEach(this::noteField));
     firstLine = firstLine == 0 ? line : firstLine;
     List<Optional<JsonPart>> cells = new ArrayList<>(wanted.size());
@@ -228,43 +220,6 @@ final class JsonSplitter implements RecordSplitter {
       searched = true;
     }
     return cells;
-  }
-
-  /** Returns the members of the feature that the record is, or that a bare geometry stands for. */
-  private Optional<Members> feature(JsonPart record, Members members) throws BadRecord {
-    String type = members.get("type").map(JsonPart::text).orElse("");
-    List<String> names = members.names();
-    if (type.equalsIgnoreCase("Feature") && names.contains("geometry")) {
-      if (!type.equals("Feature")) {
-        tolerate("a type in another letter case");
-      }
-      if (!names.contains("properties")) {
-        tolerate("a feature without properties");
-      }
-      if (members
-          .get("id")
-          .filter(id -> id.token().isStructStart() || id.token().isBoolean())
-          .isPresent()) {
-        tolerate("an id that is neither text nor a number");
-      }
-      return Optional.of(members);
-    }
-    if (format != Format.GEOJSON) {
-      return Optional.empty();
-    }
-    if (names.contains("coordinates") || names.contains("geometries")) {
-      return Optional.of(new Members(List.of("geometry"), List.of(record)));
-    }
-    throw new BadRecord(
-        "The record is neither a geometry nor a Feature that has one; for other JSON, set read.format to json");
-  }
-
-  private static Members properties(Members feature) throws IOException, BadRecord {
-    Optional<JsonPart> properties = feature.get("properties").filter(part -> !part.isNull());
-    if (properties.isPresent() && !properties.get().isObject()) {
-      throw new BadRecord("The feature's properties are not an object");
-    }
-    return properties.isPresent() ? properties.get().members() : Members.NONE;
   }
 
   private Optional<JsonPart> findInFeature(Wanted one, Members feature)

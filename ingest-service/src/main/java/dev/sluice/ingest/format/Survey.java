@@ -95,22 +95,7 @@ public record Survey(Format format, ReadSettings read, List<String> fields, List
                         Column.Cleaning.DEFAULT,
                         Column.Rules.NONE))
             .toList();
-    return new Dataset(
-        "sample",
-        Mode.APPEND,
-        List.of(),
-        columns,
-        Optional.empty(),
-        Map.of(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        read,
-        List.of(),
-        List.of(),
-        Optional.empty(),
-        true,
-        Optional.empty());
+return Dataset.plain("sample", Mode.APPEND, List.of(), columns, read);
   }
 
   /** Returns whether a column of that name takes the field without a {@code from}. */

@@ -48,22 +48,7 @@ public abstract class ProjectFixture {
   protected void dataset(String dataset, Mode mode, List<String> key, String... columns) {
     datasets.put(
         dataset,
-        new Dataset(
-            dataset,
-            mode,
-            key,
-            Stream.of(columns).map(ProjectFixture::column).toList(),
-            Optional.empty(),
-            Map.of(),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            ReadSettings.DEFAULT,
-            List.of(),
-            List.of(),
-            Optional.empty(),
-            true,
-            Optional.empty()));
+Dataset.plain(dataset, mode, key, Stream.of(columns).map(ProjectFixture::column).toList(), ReadSettings.DEFAULT));
   }
 
   /** Lists the dataset {@code d}, in replace mode, with the key {@code id}. */

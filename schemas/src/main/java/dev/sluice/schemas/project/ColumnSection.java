@@ -40,7 +40,7 @@ final class ColumnSection {
     if (!setting.isMap()) {
       return Column.of(name, setting.as(ColumnType::parse));
     }
-    Section section = new Section(setting, KEYS, List.of());
+    Section section = new Section(setting, KEYS);
     ColumnType type = section.require("type").as(ColumnType::parse);
     return read(name, setting, type, section.texts("from"), true, true, zone);
   }
@@ -48,7 +48,7 @@ final class ColumnSection {
   /** Reads the settings for a source's field. All are optional, and spaces stay. */
   static Column discovered(String name, Setting setting, Discovery.Field field, ZoneId zone) {
     Optional<Setting> type =
-        setting.isMap() ? new Section(setting, KEYS, List.of()).find("type") : Optional.of(setting);
+        setting.isMap() ? new Section(setting, KEYS).find("type") : Optional.of(setting);
     return read(
         name,
         setting.isMap() ? setting : Setting.EMPTY,
@@ -67,7 +67,7 @@ final class ColumnSection {
       boolean strip,
       boolean track,
       ZoneId zone) {
-    Section section = new Section(setting, KEYS, List.of());
+    Section section = new Section(setting, KEYS);
     boolean alwaysRequired =
         section.text("required").filter("always"::equalsIgnoreCase).isPresent();
     Column column =

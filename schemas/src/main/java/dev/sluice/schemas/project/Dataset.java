@@ -34,40 +34,9 @@ public record Dataset(
     Optional<String> source,
     StatisticsSettings statistics) {
 
-  /** A dataset whose deliveries get no statistics. */
-  public Dataset(
-      String name,
-      Mode mode,
-      List<String> key,
-      List<Column> columns,
-      Optional<String> instruction,
-      Map<String, Instruction> instructions,
-      Optional<String> time,
-      Optional<Cadence> snapshots,
-      Optional<PartitionBy> partitionBy,
-      ReadSettings read,
-      List<DeliveryEntry> deliveries,
-      List<String> exclude,
-      Optional<String> archive,
-      boolean envelope,
-      Optional<String> source) {
-    this(
-        name,
-        mode,
-        key,
-        columns,
-        instruction,
-        instructions,
-        time,
-        snapshots,
-        partitionBy,
-        read,
-        deliveries,
-        exclude,
-        archive,
-        envelope,
-        source,
-        StatisticsSettings.NONE);
+  /** Returns a dataset with no other settings, and no statistics. */
+  public static Dataset plain(String name, Mode mode, List<String> key, List<Column> columns, ReadSettings read) {
+    return new Dataset(name, mode, key, columns, Optional.empty(), Map.of(), Optional.empty(), Optional.empty(), Optional.empty(), read, List.of(), List.of(), Optional.empty(), true, Optional.empty(), StatisticsSettings.NONE);
   }
 
   /** Returns the dataset with other columns, for reading a file in another way. */

@@ -52,7 +52,7 @@ final class DatasetSection {
     if (keep != null) {
       throw keep.error("Write this key under 'snapshots' or 'partition_by'");
     }
-    Section section = new Section(setting, KEYS, List.of());
+    Section section = new Section(setting, KEYS);
     Mode mode = section.require("mode").choice(Mode.class);
     return new DatasetSection(section, zone, mode, new LinkedHashMap<>()).dataset(name);
   }
@@ -74,7 +74,7 @@ final class DatasetSection {
         section.texts("exclude"),
         Optional.empty(),
         true,
-        Optional.of(source));
+        Optional.of(source), StatisticsSettings.NONE);
   }
 
   private Dataset dataset(String name) {
@@ -228,7 +228,7 @@ final class DatasetSection {
       throw setting.error(
           "The snapshot table has its own column snapshot_date; rename the dataset's, and name the field under 'from'");
     }
-    return CadenceSection.read(new Section(setting, List.of("every", "keep"), List.of()), true);
+    return CadenceSection.read(new Section(setting, List.of("every", "keep")), true);
   }
 
   private PartitionBy partitionBy(Setting setting) {
@@ -236,7 +236,7 @@ final class DatasetSection {
       throw setting.error(
           "Only the mode append takes partitions; remove the key, or use 'snapshots'");
     }
-    Section keys = new Section(setting, List.of("column", "every", "keep"), List.of());
+    Section keys = new Section(setting, List.of("column", "every", "keep"));
     Column column = timeColumn(keys.require("column"));
     return new PartitionBy(
         column.name(), CadenceSection.read(keys, column.type().kind() == Kind.DATE));

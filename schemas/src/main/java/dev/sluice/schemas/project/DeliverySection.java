@@ -46,7 +46,7 @@ final class DeliverySection {
   }
 
   private static DeliveryEntry entry(Setting item, Mode mode, ReadSettings base, ZoneId zone) {
-    Section section = new Section(item, KEYS, List.of());
+    Section section = new Section(item, KEYS);
     Place place = PlaceSection.read(item, section, mode);
     Optional<Setting> period = section.find("period");
     if (period.isPresent() && place instanceof Place.Api) {

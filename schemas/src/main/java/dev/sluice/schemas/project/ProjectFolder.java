@@ -53,7 +53,7 @@ public final class ProjectFolder {
    */
   public static Project read(
       Path directory, Path file, String yaml, Map<String, String> environment) {
-    Section root = new Section(Setting.parse(file, yaml, environment), KEYS, List.of());
+    Section root = new Section(Setting.parse(file, yaml, environment), KEYS);
     String name = root.require("name").as(NameRules::project);
     ZoneId zone = root.find("time_zone").map(ProjectFolder::zone).orElse(ZoneId.of("UTC"));
     List<SourceSettings> sources = new ArrayList<>();
@@ -118,7 +118,7 @@ public final class ProjectFolder {
           KafkaSettings.DEFAULT_PARTITIONS,
           builder);
     }
-    Section section = new Section(setting.get(), KAFKA_KEYS, List.of());
+    Section section = new Section(setting.get(), KAFKA_KEYS);
     return new KafkaSettings(
         override.or(() -> section.find("bootstrap_servers").map(ProjectFolder::servers)),
         KafkaSettings.properties(section.textEntries("properties"), environment),

@@ -43,7 +43,7 @@ final class ReadSection {
 
   /** Returns the given settings, and those of {@code base} for the rest. */
   static ReadSettings read(Setting setting, ReadSettings base) {
-    Section section = new Section(setting, KEYS, List.of());
+    Section section = new Section(setting, KEYS);
     return base.with(
         read -> {
           read.format =

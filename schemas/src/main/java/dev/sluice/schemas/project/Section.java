@@ -13,15 +13,11 @@ final class Section {
   private final Setting whole;
   private final Map<String, Setting> entries;
 
-  /** Checks the keys. Those that are {@code unsupported} get an error that says so. */
-  Section(Setting whole, List<String> known, List<String> unsupported) {
+  Section(Setting whole, List<String> known) {
     this.whole = whole;
     this.entries = whole.entries();
     entries.forEach(
         (key, value) -> {
-          if (unsupported.contains(key)) {
-            throw value.unsupported("'" + key + "'");
-          }
           if (!known.contains(key)) {
             throw value.error("Unknown key '" + key + "'. " + suggest(key, known));
           }

@@ -214,10 +214,6 @@ public final class Setting {
     return error("Cannot use '" + written() + "': " + mend);
   }
 
-  ConfigurationException unsupported(String what) {
-    return error(what + " is not supported by this release of Sluice");
-  }
-
   public ConfigurationException error(String message) {
     return new ConfigurationException(describe(message));
   }

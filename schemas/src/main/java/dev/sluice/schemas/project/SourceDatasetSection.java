@@ -41,7 +41,7 @@ final class SourceDatasetSection {
 
   /** Checks the entry's keys, which is all that can be checked before the source is read. */
   static Section section(Setting entry) {
-    return new Section(entry, KEYS, List.of());
+    return new Section(entry, KEYS);
   }
 
   static Dataset read(String name, Discovery discovery, Optional<Setting> entry, ZoneId zone) {

@@ -14,7 +14,7 @@ final class SourceSection {
 
   static SourceSettings read(String name, Setting setting) {
     setting.locate(() -> NameRules.source(name));
-    Section section = new Section(setting, KEYS, List.of());
+    Section section = new Section(setting, KEYS);
     List<String> kinds = KINDS.stream().filter(kind -> section.find(kind).isPresent()).toList();
     if (kinds.size() != 1) {
       throw setting.error("A source takes exactly one of the keys " + String.join(", ", KINDS));

@@ -27,7 +27,7 @@ public record StatisticsSettings(List<String> columns, int maxCategories) {
     if (!setting.isMap()) {
       return setting.flag() ? of(columns) : NONE;
     }
-    Section section = new Section(setting, List.of("columns", "max_categories"), List.of());
+    Section section = new Section(setting, List.of("columns", "max_categories"));
     return new StatisticsSettings(
         of(section
                 .find("columns")

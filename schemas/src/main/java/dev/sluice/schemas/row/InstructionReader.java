@@ -14,16 +14,6 @@ import java.util.stream.Stream;
 /** Finds what a row asks for. */
 final class InstructionReader {
   private static final Optional<Instruction> DEFAULT = Optional.of(Instruction.INSERT);
-  private static final Map<String, Instruction> WORDS =
-      Map.of(
-          "insert",
-          Instruction.INSERT,
-          "mutate",
-          Instruction.MUTATE,
-          "update",
-          Instruction.MUTATE,
-          "delete",
-          Instruction.DELETE);
 
   private final Layout layout;
   private final Map<String, Instruction> codes;
@@ -38,7 +28,7 @@ final class InstructionReader {
         (code, meaning) ->
             looseCodes.merge(
                 loose(code), Optional.of(meaning), (a, b) -> a.equals(b) ? a : Optional.empty()));
-    WORDS.forEach((word, meaning) -> looseCodes.putIfAbsent(word, Optional.of(meaning)));
+    Instruction.WORDS.forEach((word, meaning) -> looseCodes.putIfAbsent(word, Optional.of(meaning)));
   }
 
   Optional<Instruction> read(RawRowReader in) {

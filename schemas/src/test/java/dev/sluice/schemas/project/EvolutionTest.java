@@ -112,22 +112,7 @@ class EvolutionTest {
 
   private Definition declare(Column... columns) {
     Dataset dataset =
-        new Dataset(
-            "d",
-            Mode.APPEND,
-            List.of(),
-            List.of(columns),
-            Optional.empty(),
-            Map.of(),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            ReadSettings.DEFAULT,
-            List.of(),
-            List.of(),
-            Optional.empty(),
-            true,
-            Optional.empty());
+Dataset.plain("d", Mode.APPEND, List.of(), List.of(columns), ReadSettings.DEFAULT);
     Definition next =
         revisions.isEmpty()
             ? Definition.first(dataset, false)
