@@ -19,7 +19,7 @@ project:
         columns: {id: bigint, amount: integer}
     sources:
       app: {cdc: "${APP_URL}"}
-      crm: {singer: [cat, leads.jsonl], schedule: "0 * * * *"}
+      crm: {singer: [sh, -c, 'echo "saw $SLUICE_TOKEN" >&2; cat leads.jsonl'], schedule: "0 * * * *"}
   files:
     customers.csv: |
       id,city

@@ -153,6 +153,7 @@ class RehearsalTest {
       assertThat(pod.log().lines())
           .allSatisfy(line -> assertThat(Documents.JSON.readTree(line).has("message")).isTrue());
     }
+    assertThat(warehouse.query("SELECT stderr FROM shop_meta.singer_runs WHERE status = 'succeeded'", row -> row.getString(1))).containsOnly("saw ***");
     for (String page : List.of("/", "/v1/status", "/metrics")) {
       assertThat(
               Http.send(
@@ -214,6 +215,8 @@ class RehearsalTest {
     assertThat(prometheus.query("sum(sluice_streams_tasks{kind='standby'})")).containsExactly(8.0);
     assertThat(prometheus.query("max(sluice_slot_retained_bytes) > 0")).hasSize(1);
     assertThat(prometheus.query("min(sluice_rocksdb_budget_bytes) > 0")).hasSize(1);
+    // 40% of the limit of 2 GiB, less a survivor space.
+    assertThat(prometheus.query("sum(jvm_memory_max_bytes{instance='marts-0', area='heap'})").get(0)).isBetween(0.7e9, 0.9e9);
   }
 
   private static void assertEveryMetricIsDocumented(Prometheus prometheus) throws Exception {

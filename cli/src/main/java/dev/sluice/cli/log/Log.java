@@ -1,5 +1,6 @@
 package dev.sluice.cli.log;
 
+import dev.sluice.schemas.error.Secrets;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.ConfigurationException;

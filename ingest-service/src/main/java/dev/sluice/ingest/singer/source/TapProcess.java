@@ -1,5 +1,6 @@
 package dev.sluice.ingest.singer.source;
 
+import dev.sluice.schemas.error.Secrets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class TapProcess implements AutoCloseable {
   private static final int TAIL_BYTES = 4096;
   private static final Duration TIME_TO_STOP = Duration.ofSeconds(3);
+  private static final Secrets INHERITED = new Secrets(System.getenv());
   private static final Pattern LOGIN = Pattern.compile("(://[^\\s:/@]*:)\\S+@");
   private static final Pattern SECRET =
       Pattern.compile(
@@ -104,7 +106,7 @@ final class TapProcess implements AutoCloseable {
   synchronized String stderr() {
     String text = new String(tail.toArray(), UTF_8).replace('\0', ' ');
     // The start of a line that is cut could have told that the rest is a secret.
-    String lines = tailIsCut ? text.substring(text.indexOf('\n') + 1) : text;
+    String lines = INHERITED.hide(tailIsCut ? text.substring(text.indexOf('\n') + 1) : text);
     return SECRET.matcher(LOGIN.matcher(lines).replaceAll("$1***@")).replaceAll("$1***").strip();
   }
 

@@ -1,4 +1,4 @@
-package dev.sluice.cli.log;
+package dev.sluice.schemas.error;
 
 import java.util.Comparator;
 import java.util.List;
@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Hides the environment's secrets, in case that a library or a server repeats one. */
-final class Secrets {
+/** Hides the environment's secrets, in case that a library, a server or a tap repeats one. */
+public final class Secrets {
   private static final Pattern SECRET_NAME = Pattern.compile("(?i)PASSWORD|SECRET|TOKEN|JAAS|KEY$");
   private static final Pattern PASSWORD_WITHIN =
       Pattern.compile("(?i)://[^:/@]*:(.+)@|(?:password|secret)=(?:\"([^\"]+)\"|([^&;\\s]+))");
@@ -20,7 +20,7 @@ final class Secrets {
 
   private final List<String> longestFirst;
 
-  Secrets(Map<String, String> environment) {
+  public Secrets(Map<String, String> environment) {
     longestFirst =
         environment.entrySet().stream()
             .flatMap(
@@ -37,7 +37,7 @@ final class Secrets {
             .toList();
   }
 
-  String hide(String text) {
+  public String hide(String text) {
     String hidden = text;
     for (String secret : longestFirst) {
       hidden = hidden.replace(secret, "***");
