@@ -153,7 +153,11 @@ class RehearsalTest {
       assertThat(pod.log().lines())
           .allSatisfy(line -> assertThat(Documents.JSON.readTree(line).has("message")).isTrue());
     }
-    assertThat(warehouse.query("SELECT stderr FROM shop_meta.singer_runs WHERE status = 'succeeded'", row -> row.getString(1))).containsOnly("saw ***");
+    assertThat(
+            warehouse.query(
+                "SELECT stderr FROM shop_meta.singer_runs WHERE status = 'succeeded'",
+                row -> row.getString(1)))
+        .containsOnly("saw ***");
     for (String page : List.of("/", "/v1/status", "/metrics")) {
       assertThat(
               Http.send(
@@ -216,7 +220,9 @@ class RehearsalTest {
     assertThat(prometheus.query("max(sluice_slot_retained_bytes) > 0")).hasSize(1);
     assertThat(prometheus.query("min(sluice_rocksdb_budget_bytes) > 0")).hasSize(1);
     // 40% of the limit of 2 GiB, less a survivor space.
-    assertThat(prometheus.query("sum(jvm_memory_max_bytes{instance='marts-0', area='heap'})").get(0)).isBetween(0.7e9, 0.9e9);
+    assertThat(
+            prometheus.query("sum(jvm_memory_max_bytes{instance='marts-0', area='heap'})").get(0))
+        .isBetween(0.7e9, 0.9e9);
   }
 
   private static void assertEveryMetricIsDocumented(Prometheus prometheus) throws Exception {

@@ -1,9 +1,9 @@
 package dev.sluice.cli.log;
 
-import dev.sluice.schemas.error.Secrets;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.error.Secrets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;

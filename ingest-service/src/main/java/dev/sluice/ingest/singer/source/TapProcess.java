@@ -1,11 +1,11 @@
 package dev.sluice.ingest.singer.source;
 
-import dev.sluice.schemas.error.Secrets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.error.Secrets;
 import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.project.SourceSettings;
 import java.io.IOException;
