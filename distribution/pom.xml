@@ -12,11 +12,6 @@
   <artifactId>sluice-distribution</artifactId>
   <description>The archive that runs outside the repository, and the tests of deploying it</description>
 
-  <properties>
-    <!-- It has only tests. -->
-    <maven.main.skip>true</maven.main.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
