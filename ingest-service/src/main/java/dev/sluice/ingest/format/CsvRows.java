@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The rows of a CSV file, after its header. */
 final class CsvRows implements RowSource {
@@ -23,6 +24,7 @@ final class CsvRows implements RowSource {
   private long emptyRows;
   private long paddedRows;
   private boolean warnedOfQuote;
+  private boolean pastFirstRow;
 
   CsvRows(Lines lines, Layout layout, boolean pad, List<String> notes) {
     this.pad = pad;
@@ -116,11 +118,13 @@ final class CsvRows implements RowSource {
                   width,
                   spansLines()
                       ? "a quote in it is not closed before line " + lines.lastLine()
-                      : "each needs its place, and one that holds "
-                          + Messages.quote(layout.delimiter())
-                          + " needs quotes"),
+                      : fields.count() < width
+                          ? "each needs its place, unless read.pad is true"
+                          : "each needs its place, and one that holds "
+                              + Messages.quote(layout.delimiter())
+                              + " needs quotes"),
           out);
-    } else if (width > 1 && fields.startsWith(layout.fields())) {
+    } else if (width > 1 && isHeader()) {
       reject(
           "The row is a header; remove it, or if it is the only one, set read.header to true", out);
     } else {
@@ -128,6 +132,19 @@ final class CsvRows implements RowSource {
       out.end();
       warnOfSwallowedRows();
     }
+  }
+
+  /** A header where none is expected need not be spelled as the columns are. */
+  private boolean isHeader() {
+    if (pastFirstRow) {
+      return fields.startsWith(layout.fields());
+    }
+    pastFirstRow = true;
+    List<String> texts = fields.texts();
+    return fields.startsWith(layout.fields())
+        || (texts.size() == width
+            && IntStream.range(0, width)
+                .allMatch(i -> FieldNames.alike(texts.get(i), layout.fields().get(i))));
   }
 
   private void reject(String message, RawRowWriter out) {
