@@ -3,6 +3,7 @@ package dev.sluice.cli.log;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.ConfigurationException;
+import dev.sluice.schemas.error.Secrets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
