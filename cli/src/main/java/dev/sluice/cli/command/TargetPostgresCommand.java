@@ -1,5 +1,6 @@
 package dev.sluice.cli.command;
 
+import java.util.List;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.cli.wiring.TargetProject;
 import dev.sluice.cli.wiring.Workshop;
@@ -27,13 +28,13 @@ final class TargetPostgresCommand implements Callable<Integer> {
       names = {"-c", "--config"},
       paramLabel = "FILE",
       required = true,
-      description = "The config of datamill's, MeltanoLabs' or PipelineWise's target.")
-  private Path configFile;
+      description = "The config of datamill's, MeltanoLabs' or PipelineWise's target. ENV reads TARGET_POSTGRES_*. Several are merged.")
+  private List<String> configFiles;
 
   @Override
   public Integer call() {
     Terminal terminal = sluice.terminal;
-    Config config = Config.read(configFile);
+    Config config = Config.read(configFiles, "TARGET_POSTGRES_", sluice.environment);
     TargetSettings settings = TargetSettings.read(config);
     config.unused().ifPresent(terminal::note);
     InputStream in = input.open();

@@ -79,7 +79,8 @@ class CdcChangesTest {
         "UPDATE documents SET title = 'touched' WHERE id = 1",
         "UPDATE documents SET id = 12 WHERE id = 2",
         "UPDATE documents SET body = 'new' || body WHERE id = 3; UPDATE documents SET id = 13 WHERE id = 3; UPDATE documents SET id = 23 WHERE id = 13",
-        "UPDATE documents SET body = 'later' WHERE id = 12");
+        "UPDATE documents SET body = 'later' WHERE id = 12",
+"UPDATE documents SET scan = convert_to(repeat(" + LARGE + ", 100), 'UTF8') WHERE id = 1");
     shop.run();
 
     shop.assertMirrored("documents");

@@ -78,9 +78,11 @@ public final class TextConnector extends PostgresConnector {
         throws SQLException {
       TypeRegistry allText =
           new TypeRegistry(catalog, Set.of("pg_catalog")) {
+private final PostgresType text = super.get("pg_catalog", "text");
+
             @Override
             public PostgresType get(String schemaName, String typeName) {
-              return super.get("pg_catalog", "text");
+              return text;
             }
           };
       ReplicationConnection connection =

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.singer.protocol;
 
+import java.io.UncheckedIOException;
+import java.util.Locale;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.schemas.error.ConfigurationException;
@@ -29,7 +31,40 @@ public final class Config {
     return new Config(file.toString(), SingerJson.file(file));
   }
 
-  /** Returns a key's value, unless it is missing or null. */
+  /**
+ * Merges files, of which a later one wins. As for Meltano's programs, {@code ENV} stands for the variables that start with a prefix.
+ */
+public static Config read(List<String> files, String prefix, Map<String, String> environment) {
+ObjectNode values = SingerJson.object();
+for (String file : files) {
+if (!file.equals("ENV")) {
+values.setAll(SingerJson.file(Path.of(file)));
+continue;
+}
+environment.forEach((variable, value) -> {
+if (variable.startsWith(prefix)) {
+values.put(variable.substring(prefix.length()).toLowerCase(Locale.ROOT), value);
+}
+});
+}
+return new Config(String.join(", ", files), values);
+}
+
+/** Returns an object, which a variable of the environment gives as text. It is empty if the key is missing. */
+public JsonNode object(String key) {
+JsonNode value = value(key).orElseGet(SingerJson::object);
+try {
+JsonNode parsed = value.isTextual() ? SingerJson.tree(value.asText()) : value;
+if (parsed.isObject()) {
+return parsed;
+}
+} catch (UncheckedIOException e) {
+// Its message may quote a secret.
+}
+throw refuse(key, "it must be a JSON object");
+}
+
+/** Returns a key's value, unless it is missing or null. */
   public Optional<JsonNode> value(String key) {
     asked.add(key);
     return Optional.ofNullable(values.get(key)).filter(value -> !value.isNull());

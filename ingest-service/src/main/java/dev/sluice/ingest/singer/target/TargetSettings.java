@@ -85,15 +85,12 @@ public record TargetSettings(
   }
 
   private static TargetSettings meltano(Config config) {
-    if (config
-        .value("ssh_tunnel")
-        .filter(tunnel -> tunnel.path("enable").asBoolean())
-        .isPresent()) {
-      throw config.refuse(
+    if (config.object("ssh_tunnel").path("enable").asBoolean()) {
+throw config.refuse(
           "ssh_tunnel",
           "Sluice opens no tunnel; open one with ssh -L, and name its end under 'host' and 'port'");
     }
-    if (config.value("stream_maps").filter(maps -> !maps.isEmpty()).isPresent()) {
+    if (!config.object("stream_maps").isEmpty()) {
       throw config.refuse(
           "stream_maps",
           "Sluice does not apply them, and they may hide private fields; move them to the tap or to a mapper");
@@ -162,7 +159,7 @@ public record TargetSettings(
             "default_target_schema_select_permission")) {
       config.value(key).ifPresent(roles -> addRoles(roles, readers));
     }
-    for (JsonNode mapping : config.value("schema_mapping").orElseGet(SingerJson::object)) {
+    for (JsonNode mapping : config.object("schema_mapping")) {
       schemas.add(mapping.path("target_schema").asText());
       addRoles(mapping.path("target_schema_select_permissions"), readers);
       if (!mapping.path("indices").isEmpty()) {
