@@ -23,10 +23,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides where spans end, and reports each state once Postgres holds all that came before it. */
 final class Checkpoints implements AutoCloseable {
-  /** Large spans load faster, so a busy tap's are this long. */
-  private static final long SPAN_NANOS = Duration.ofSeconds(5).toNanos();
+  /**
+ * A busy tap's span lasts as long as the run has so far, within these bounds. Each is then a large share of its
+ * table, which is merged in for far less than its rows would cost one by one.
+ */
+private static final long SHORTEST_SPAN_NANOS = Duration.ofSeconds(15).toNanos();
 
-  private record Awaited(long span, String state) {}
+private static final long LONGEST_SPAN_NANOS = Duration.ofMinutes(5).toNanos();
+
+private record Awaited(long span, String state) {}
 
   private final Courier courier;
   private final String stream;
@@ -42,7 +47,8 @@ final class Checkpoints implements AutoCloseable {
   private boolean changed;
   private boolean uncovered;
   private long rows;
-  private long openedAt;
+  private final long startedAt = System.nanoTime();
+private long openedAt;
 
   Checkpoints(Courier courier, String stream, ZoneId zone, LoadRules rules, Consumer<String> echo) {
     this.courier = courier;
@@ -125,8 +131,9 @@ final class Checkpoints implements AutoCloseable {
       }
       return;
     }
-    boolean due =
-        changed && (idle || rows >= rules.batchRows() || System.nanoTime() - openedAt > SPAN_NANOS);
+    long spanNanos = Math.min(Math.max(openedAt - startedAt, SHORTEST_SPAN_NANOS), LONGEST_SPAN_NANOS);
+boolean due =
+        changed && (idle || rows >= rules.batchRows() || System.nanoTime() - openedAt > spanNanos);
     if (outlet.hasRoom() && due && mayEnd()) {
       end();
     }
