@@ -68,6 +68,14 @@ public final class Setting {
     try {
       root = new Yaml(options).compose(new StringReader(yaml));
     } catch (MarkedYAMLException e) {
+      List<String> lines = yaml.lines().limit(e.getProblemMark().getLine() + 1L).toList();
+      for (int i = 0; i < lines.size(); i++) {
+        if (lines.get(i).matches("[ -]*([\\w-]+:)?\u00a0.*")) {
+          throw new ConfigurationException(
+              "%s, line %d: Cannot read the YAML: the line has a no-break space; type a plain space in its place"
+                  .formatted(file, i + 1));
+        }
+      }
       // The parser's own message quotes the line, which may hold a password.
       throw new ConfigurationException(
           ("%s, line %d: Cannot read the YAML: %s. Indent with spaces, and put quotes around a value"
@@ -98,6 +106,11 @@ public final class Setting {
         && (scalar.getValue().isEmpty() || document.foreign())
         && scalar.getTag().equals(Tag.NULL)
         && scalar.getAnchor() == null;
+  }
+
+  /** Returns whether the value is {@code null} or {@code ~}, without quotes. */
+  boolean spellsNull() {
+    return node.getTag().equals(Tag.NULL) && !isBlank();
   }
 
   /** Returns the value with its environment variables filled in. */
@@ -228,7 +241,7 @@ public final class Setting {
     }
     Map<String, Setting> entries = new LinkedHashMap<>();
     List<Setting> merged = new ArrayList<>();
-    for (NodeTuple entry : map.getValue()) {
+    for (NodeTuple entry : withTypesRejoined(map.getValue())) {
       Node keyNode = entry.getKeyNode();
       if (keyNode.getTag().equals(Tag.MERGE)) {
         merged.addAll(new Setting(document, path, keyNode, entry.getValueNode()).items());
@@ -245,6 +258,31 @@ public final class Setting {
       }
     }
     merged.forEach(base -> base.entries(mergeDepth + 1).forEach(entries::putIfAbsent));
+    return entries;
+  }
+
+  /** Inside braces, YAML ends {@code numeric(10,2)} at its comma and takes the rest for a key. */
+  private static List<NodeTuple> withTypesRejoined(List<NodeTuple> parsed) {
+    List<NodeTuple> entries = new ArrayList<>();
+    for (NodeTuple entry : parsed) {
+      int last = entries.size() - 1;
+      if (last >= 0
+          && entries.get(last).getValueNode() instanceof ScalarNode head
+          && entry.getKeyNode() instanceof ScalarNode tail
+          && entry.getValueNode().getTag().equals(Tag.NULL)
+          && (head.getValue() + "," + tail.getValue()).matches("\\w+ ?\\( *\\d+,\\d+ *\\)")) {
+        Node whole =
+            new ScalarNode(
+                Tag.STR,
+                head.getValue() + "," + tail.getValue(),
+                head.getStartMark(),
+                tail.getEndMark(),
+                head.getScalarStyle());
+        entries.set(last, new NodeTuple(entries.get(last).getKeyNode(), whole));
+      } else {
+        entries.add(entry);
+      }
+    }
     return entries;
   }
 
