@@ -44,7 +44,9 @@ record BareEngine(CdcSource source, String table, PeerProcess process) implement
     Map<String, String> settings = new HashMap<>(source.connector(table));
     settings.put("offset.storage", "org.apache.kafka.connect.storage.MemoryOffsetBackingStore");
     process.start(
-        BareEngine.class.getName(), List.of(PeerProcess.SOURCE_CONNECTOR.resolve("*")), List.of(settings));
+        BareEngine.class.getName(),
+        List.of(PeerProcess.SOURCE_CONNECTOR.resolve("*")),
+        List.of(settings));
   }
 
   @Override

@@ -22,7 +22,9 @@ import picocli.CommandLine.ParentCommand;
 /** Measures a {@code cdc} source beside Debezium under Kafka Connect, and the engine alone. */
 @Command(name = "cdc", showDefaultValues = true, description = "Times following a database")
 final class CdcBenchmark implements Callable<Integer> {
-  @Option(names = "--rows", description = "Rows in the snapshot, and inserts and updates in the log")
+  @Option(
+      names = "--rows",
+      description = "Rows in the snapshot, and inserts and updates in the log")
   private long rows = 500_000;
 
   @Option(names = "--only", split = ",", description = "Some of: ${COMPLETION-CANDIDATES}")
@@ -59,17 +61,25 @@ final class CdcBenchmark implements Callable<Integer> {
         EmbeddedKafka kafka = EmbeddedKafka.join(common.work.resolve("servers"));
         Database sourceDatabase = new Database(origin.url());
         Database target = new Database(postgres.url())) {
-      CdcSource source = new CdcSource(origin.url(), sourceDatabase, common.seed, rows, common.work);
+      CdcSource source =
+          new CdcSource(origin.url(), sourceDatabase, common.seed, rows, common.work);
       for (int round = 1; round <= common.runs; round++) {
         for (Way way : ways) {
           String table = way.name().toLowerCase(Locale.ROOT) + "_" + round;
           source.create(table);
           try (Follower follower =
               switch (way) {
-                case SLUICE -> new SluiceFollower(source, table, target, common.project(postgres, kafka));
+                case SLUICE ->
+                    new SluiceFollower(source, table, target, common.project(postgres, kafka));
                 case CONNECT ->
-                    new KafkaConnect(source, table, target, kafka.bootstrapServers(), new PeerProcess(common.work.resolve(table)));
-                case ENGINE -> new BareEngine(source, table, new PeerProcess(common.work.resolve(table)));
+                    new KafkaConnect(
+                        source,
+                        table,
+                        target,
+                        kafka.bootstrapServers(),
+                        new PeerProcess(common.work.resolve(table)));
+                case ENGINE ->
+                    new BareEngine(source, table, new PeerProcess(common.work.resolve(table)));
               }) {
             measure(way, follower, source, table, target);
           }

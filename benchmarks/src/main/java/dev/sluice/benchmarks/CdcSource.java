@@ -34,7 +34,8 @@ final class CdcSource {
    * @param keySum of those rows
    * @param last a condition that the phase's last {@code lastRows} rows meet once they have arrived
    */
-  record Goal(Digest current, Digest closed, long changes, long keySum, String last, long lastRows) {}
+  record Goal(
+      Digest current, Digest closed, long changes, long keySum, String last, long lastRows) {}
 
   CdcSource(String url, Database database, long seed, long rows, Path folder)
       throws IOException, SQLException {
@@ -70,11 +71,15 @@ final class CdcSource {
         phase == Phase.UPDATES ? Digest.of(loaded()) : Digest.EMPTY,
         changes,
         Stream.concat(generator.first(), loaded()).limit(changes).mapToLong(Row::id).sum(),
-        "id = ANY ('{%s}') AND (status = 'amended') = %s".formatted(lastKeys, phase == Phase.UPDATES),
+        "id = ANY ('{%s}') AND (status = 'amended') = %s"
+            .formatted(lastKeys, phase == Phase.UPDATES),
         lastRows);
   }
 
-  /** Returns the settings of Debezium's connector for a table, whose topic is {@code cdc.public.TABLE}. */
+  /**
+   * Returns the settings of Debezium's connector for a table, whose topic is {@code
+   * cdc.public.TABLE}.
+   */
   Map<String, String> connector(String table) {
     return Map.ofEntries(
         Map.entry("name", "source"),
@@ -131,7 +136,8 @@ final class CdcSource {
         "the slot's release",
         () -> database.holds("SELECT NOT EXISTS (SELECT FROM pg_replication_slots WHERE active)"));
     database.execute(
-        "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots; DROP TABLE " + table);
+        "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots; DROP TABLE "
+            + table);
   }
 
   private void write(String table, Phase phase) throws SQLException {

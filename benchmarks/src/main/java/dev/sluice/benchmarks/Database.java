@@ -56,14 +56,14 @@ final class Database implements AutoCloseable {
   }
 
   boolean holds(String query) throws SQLException {
-return value(query).equals("t");
-}
+    return value(query).equals("t");
+  }
 
-long count(String table, String condition) throws SQLException {
-return Long.parseLong(value("SELECT count(*) FROM " + table + " WHERE " + condition));
-}
+  long count(String table, String condition) throws SQLException {
+    return Long.parseLong(value("SELECT count(*) FROM " + table + " WHERE " + condition));
+  }
 
-void execute(String sql) throws SQLException {
+  void execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }

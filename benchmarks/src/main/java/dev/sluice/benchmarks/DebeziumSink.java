@@ -1,11 +1,11 @@
 package dev.sluice.benchmarks;
 
-import java.util.HashMap;
 import io.debezium.connector.jdbc.JdbcSinkConnectorTask;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -135,26 +135,26 @@ final class DebeziumSink implements Contender {
   private JdbcSinkConnectorTask startTask(int number) {
     JdbcSinkConnectorTask task = new JdbcSinkConnectorTask();
     Map<String, String> settings = new HashMap<>(settings(database));
-settings.putAll(Map.of("name", "benchmark", "task.id", Integer.toString(number)));
-task.start(settings);
-return task;
-}
+    settings.putAll(Map.of("name", "benchmark", "task.id", Integer.toString(number)));
+    task.start(settings);
+    return task;
+  }
 
-static Map<String, String> settings(Database database) {
-return Map.of(
-"connection.url",
-            database.jdbcUrl() + "?reWriteBatchedInserts=true",
-            "connection.username",
-            database.user(),
-            "connection.password",
-            database.password(),
-            "insert.mode",
-            "upsert",
-            "delete.enabled",
-            "true",
-            "primary.key.mode",
-            "record_key",
-            "batch.size",
-            Integer.toString(BATCH_ROWS));
+  static Map<String, String> settings(Database database) {
+    return Map.of(
+        "connection.url",
+        database.jdbcUrl() + "?reWriteBatchedInserts=true",
+        "connection.username",
+        database.user(),
+        "connection.password",
+        database.password(),
+        "insert.mode",
+        "upsert",
+        "delete.enabled",
+        "true",
+        "primary.key.mode",
+        "record_key",
+        "batch.size",
+        Integer.toString(BATCH_ROWS));
   }
 }

@@ -1,11 +1,11 @@
 package dev.sluice.benchmarks;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.stream.Stream;
 
 /** Stands for a bag of rows in any order: their count, and the sum of their CSV lines' hashes. */
 record Digest(long rows, long checksum) {
@@ -21,10 +21,10 @@ record Digest(long rows, long checksum) {
   }
 
   static Digest of(Stream<Row> rows) {
-return rows.map(Row::csv).map(Digest::of).reduce(EMPTY, Digest::plus);
-}
+    return rows.map(Row::csv).map(Digest::of).reduce(EMPTY, Digest::plus);
+  }
 
-/** Returns SQL for the same two numbers, of which the second has yet to be cut to 64 bits. */
+  /** Returns SQL for the same two numbers, of which the second has yet to be cut to 64 bits. */
   static String query(String relation, String cells) {
     return """
         SELECT count(*),

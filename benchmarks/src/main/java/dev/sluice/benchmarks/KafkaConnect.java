@@ -13,17 +13,25 @@ import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.GroupState;
 
-/** Debezium's source connector and JDBC sink in a Kafka Connect worker, with a sink task per core. */
-record KafkaConnect(CdcSource source, String table, Database target, String kafka, PeerProcess worker) implements Follower {
+/**
+ * Debezium's source connector and JDBC sink in a Kafka Connect worker, with a sink task per core.
+ */
+record KafkaConnect(
+    CdcSource source, String table, Database target, String kafka, PeerProcess worker)
+    implements Follower {
   private static final String JSON = "org.apache.kafka.connect.json.JsonConverter";
 
   @Override
   public void start() throws Exception {
-    target.execute("CREATE TABLE %s (%s, PRIMARY KEY (id))".formatted(table, Row.columnDefinitions()));
+    target.execute(
+        "CREATE TABLE %s (%s, PRIMARY KEY (id))".formatted(table, Row.columnDefinitions()));
     String topic = "cdc.public." + table;
     try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka))) {
       admin.createTopics(List.of(new NewTopic(topic, Benchmark.CORES, (short) 1))).all().get();
-worker.start("org.apache.kafka.connect.cli.ConnectStandalone", List.of(), List.of(workerSettings(), sinkSettings(topic), source.connector(table)));
+      worker.start(
+          "org.apache.kafka.connect.cli.ConnectStandalone",
+          List.of(),
+          List.of(workerSettings(), sinkSettings(topic), source.connector(table)));
       ListGroupsOptions stable = new ListGroupsOptions().inGroupStates(Set.of(GroupState.STABLE));
       Await.until(
           "the sink",
@@ -48,18 +56,18 @@ worker.start("org.apache.kafka.connect.cli.ConnectStandalone", List.of(), List.o
 
   @Override
   public void close() {
-worker.close();
-}
+    worker.close();
+  }
 
-private Path plugins() throws IOException {
-Path plugins = worker.folder.resolve("plugins");
-Path sink = Files.createDirectories(plugins.resolve("sink"));
-for (Path jar : PeerProcess.sinkConnector()) {
-Files.copy(jar, sink.resolve(jar.getFileName()));
-}
-Files.createSymbolicLink(plugins.resolve("source"), PeerProcess.SOURCE_CONNECTOR);
-return plugins;
-}
+  private Path plugins() throws IOException {
+    Path plugins = worker.folder.resolve("plugins");
+    Path sink = Files.createDirectories(plugins.resolve("sink"));
+    for (Path jar : PeerProcess.sinkConnector()) {
+      Files.copy(jar, sink.resolve(jar.getFileName()));
+    }
+    Files.createSymbolicLink(plugins.resolve("source"), PeerProcess.SOURCE_CONNECTOR);
+    return plugins;
+  }
 
   /** The sink needs schemas, which without a registry travel in every record. */
   private Map<String, String> workerSettings() throws IOException {
@@ -68,7 +76,7 @@ return plugins;
         Map.entry("listeners", "http://127.0.0.1:0"),
         Map.entry("plugin.discovery", "service_load"),
         Map.entry("offset.storage.file.filename", worker.folder.resolve("offsets").toString()),
-Map.entry("plugin.path", plugins().toString()),
+        Map.entry("plugin.path", plugins().toString()),
         Map.entry("key.converter", JSON),
         Map.entry("value.converter", JSON),
         Map.entry("producer.compression.type", "lz4"),
@@ -87,5 +95,4 @@ Map.entry("plugin.path", plugins().toString()),
     settings.put("collection.name.format", table);
     return settings;
   }
-
 }

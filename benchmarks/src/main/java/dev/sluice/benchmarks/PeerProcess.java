@@ -78,7 +78,8 @@ final class PeerProcess implements AutoCloseable {
   }
 
   private static Stream<Path> classPath() {
-    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)).map(Path::of);
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .map(Path::of);
   }
 
   private static boolean isDebeziums(Path jar) {

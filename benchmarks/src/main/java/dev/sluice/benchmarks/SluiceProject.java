@@ -45,11 +45,11 @@ final class SluiceProject implements AutoCloseable {
   }
 
   /** Defines the one source, after all datasets. */
-void defineSource(String source, String settings) {
-yaml.append("sources:\n  %s: {%s}\n".formatted(source, settings));
-}
+  void defineSource(String source, String settings) {
+    yaml.append("sources:\n  %s: {%s}\n".formatted(source, settings));
+  }
 
-/** Defines a dataset for the generator's rows. */
+  /** Defines a dataset for the generator's rows. */
   void defineKeyed(String dataset) {
     defineKeyed(dataset, "replace");
   }
@@ -98,10 +98,10 @@ yaml.append("sources:\n  %s: {%s}\n".formatted(source, settings));
       throw failure(command, "ended with code " + exitCode);
     }
     checkAlive();
-}
+  }
 
-void checkAlive() throws IOException {
-if (!servers.stream().allMatch(Process::isAlive)) {
+  void checkAlive() throws IOException {
+    if (!servers.stream().allMatch(Process::isAlive)) {
       throw failure("serve", "has ended");
     }
   }

@@ -1,12 +1,12 @@
 package dev.sluice.cli.command;
 
-import java.util.List;
 import dev.sluice.ingest.singer.protocol.Config;
 import dev.sluice.ingest.singer.protocol.SingerJson;
 import dev.sluice.ingest.singer.tap.PostgresTap;
 import dev.sluice.schemas.error.ConfigurationException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -32,8 +32,10 @@ final class TapPostgresCommand implements Callable<Integer> {
       description = "Print the catalog.")
   private boolean discover;
 
-@Option(names = "--disconnect", description = "Remove the replication slots and publications that LOG_BASED has made.")
-private boolean disconnect;
+  @Option(
+      names = "--disconnect",
+      description = "Remove the replication slots and publications that LOG_BASED has made.")
+  private boolean disconnect;
 
   @Option(
       names = {"--catalog", "--properties"},
@@ -53,11 +55,14 @@ private boolean disconnect;
     PostgresTap tap = new PostgresTap(config, sluice.terminal.out(), sluice.terminal::note);
     config.unused().ifPresent(sluice.terminal::note);
     if (disconnect) {
-List<String> removed = tap.disconnect();
-sluice.terminal.note(removed.isEmpty() ? "The server holds nothing of this tap's" : "Removed " + String.join(", ", removed));
-return Sluice.DONE;
-}
-if (discover) {
+      List<String> removed = tap.disconnect();
+      sluice.terminal.note(
+          removed.isEmpty()
+              ? "The server holds nothing of this tap's"
+              : "Removed " + String.join(", ", removed));
+      return Sluice.DONE;
+    }
+    if (discover) {
       tap.discover();
       return Sluice.DONE;
     }

@@ -1,6 +1,5 @@
 package dev.sluice.cli.command;
 
-import java.util.List;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.cli.wiring.TargetProject;
 import dev.sluice.cli.wiring.Workshop;
@@ -9,7 +8,7 @@ import dev.sluice.ingest.singer.target.PostgresTarget;
 import dev.sluice.ingest.singer.target.TargetSettings;
 import dev.sluice.schemas.project.Project;
 import java.io.InputStream;
-import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,7 +27,8 @@ final class TargetPostgresCommand implements Callable<Integer> {
       names = {"-c", "--config"},
       paramLabel = "FILE",
       required = true,
-      description = "The config of datamill's, MeltanoLabs' or PipelineWise's target. ENV reads TARGET_POSTGRES_*. Several are merged.")
+      description =
+          "The config of datamill's, MeltanoLabs' or PipelineWise's target. ENV reads TARGET_POSTGRES_*. Several are merged.")
   private List<String> configFiles;
 
   @Override

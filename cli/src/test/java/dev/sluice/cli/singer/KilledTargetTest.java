@@ -16,7 +16,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The target is killed at seeded points, and the tap resumes from the last state that it printed. */
+/**
+ * The target is killed at seeded points, and the tap resumes from the last state that it printed.
+ */
 @Tag("extended")
 @Timeout(value = 5, unit = TimeUnit.MINUTES)
 class KilledTargetTest {
@@ -36,7 +38,8 @@ class KilledTargetTest {
       source.session.execute("CREATE SEQUENCE revisions");
       for (String table : TABLES) {
         source.session.execute(
-            "CREATE TABLE %s (id int PRIMARY KEY, revision bigint DEFAULT nextval('revisions'))".formatted(table));
+            "CREATE TABLE %s (id int PRIMARY KEY, revision bigint DEFAULT nextval('revisions'))"
+                .formatted(table));
       }
       source.select(table -> table.toUpperCase(Locale.ROOT), "revision");
       ObjectNode config = target.datamill().put("hard_delete", true).put("max_batch_rows", 500);
@@ -50,7 +53,9 @@ class KilledTargetTest {
 
       for (String table : TABLES) {
         String query = "SELECT id, revision FROM " + table + " ORDER BY id";
-        assertThat(target.rows(query)).as(table).isEqualTo(TargetSchema.rows(source.session, query));
+        assertThat(target.rows(query))
+            .as(table)
+            .isEqualTo(TargetSchema.rows(source.session, query));
       }
       target.project.sluice("verify").expect(0);
       source.disconnect();
@@ -64,7 +69,8 @@ class KilledTargetTest {
           "INSERT INTO %s SELECT generate_series(%d, %<d + 3000) ON CONFLICT (id) DO UPDATE SET revision = excluded.revision"
               .formatted(table, from));
       if (!table.equals("incremental")) {
-        source.session.execute("DELETE FROM %s WHERE id %% 10 = %d".formatted(table, random.nextInt(10)));
+        source.session.execute(
+            "DELETE FROM %s WHERE id %% 10 = %d".formatted(table, random.nextInt(10)));
       }
     }
   }
@@ -79,7 +85,9 @@ class KilledTargetTest {
     process.getOutputStream().write(bytes, 0, head);
     process.getOutputStream().flush();
     Patience.until(() -> states(target).size() > known, target.project::processLog);
-    process.getOutputStream().write(Arrays.copyOfRange(bytes, head, random.nextInt(bytes.length / 3, bytes.length)));
+    process
+        .getOutputStream()
+        .write(Arrays.copyOfRange(bytes, head, random.nextInt(bytes.length / 3, bytes.length)));
     process.getOutputStream().flush();
     Pause.millis(random.nextInt(1000));
     assertThat(process.isAlive()).as(target.project::processLog).isTrue();

@@ -24,7 +24,8 @@ class LogBasedTest {
   @TempDir Path folder;
 
   @Test
-  void sendsChangesAgainUntilTheirStateComesBackAndTablesWholeWhenRecordsCannotTell() throws Exception {
+  void sendsChangesAgainUntilTheirStateComesBackAndTablesWholeWhenRecordsCannotTell()
+      throws Exception {
     try (TargetSchema target = new TargetSchema(folder).serving();
         TapSource source = new TapSource(target.project)) {
       source.session.execute(TABLES);
@@ -48,7 +49,8 @@ class LogBasedTest {
       // That output was lost on its way to the target.
       source.session.execute("TRUNCATE emptied; INSERT INTO emptied VALUES (2), (4)");
       String again = source.sync(first);
-      assertThat(TapSource.records(again)).startsWith(TapSource.records(changes).toArray(String[]::new));
+      assertThat(TapSource.records(again))
+          .startsWith(TapSource.records(changes).toArray(String[]::new));
       assertThat(replaced(again)).containsExactly("emptied");
       String second = load(target, again);
       assertEqual(target, source);
@@ -69,7 +71,9 @@ class LogBasedTest {
 
       source.disconnect();
       assertThat(source.session.count("SELECT count(*) FROM pg_publication")).isZero();
-      assertThat(source.session.count("SELECT count(*) FROM pg_replication_slots WHERE database = current_database()"))
+      assertThat(
+              source.session.count(
+                  "SELECT count(*) FROM pg_replication_slots WHERE database = current_database()"))
           .isZero();
 
       source.session.execute(
@@ -82,13 +86,23 @@ class LogBasedTest {
   /** Returns the last state that the target prints. */
   private static String load(TargetSchema target, String messages) {
     List<String> states =
-        target.load(target.meltano().put("hard_delete", true), messages).expect(0).out().lines().toList();
+        target
+            .load(target.meltano().put("hard_delete", true), messages)
+            .expect(0)
+            .out()
+            .lines()
+            .toList();
     return states.get(states.size() - 1);
   }
 
   private static void assertEqual(TargetSchema target, TapSource source) {
-    for (String query : List.of("SELECT id, price, body FROM items", "SELECT id FROM emptied", "SELECT page FROM visits")) {
-      assertThat(target.rows(query)).containsExactlyInAnyOrderElementsOf(TargetSchema.rows(source.session, query));
+    for (String query :
+        List.of(
+            "SELECT id, price, body FROM items",
+            "SELECT id FROM emptied",
+            "SELECT page FROM visits")) {
+      assertThat(target.rows(query))
+          .containsExactlyInAnyOrderElementsOf(TargetSchema.rows(source.session, query));
     }
   }
 

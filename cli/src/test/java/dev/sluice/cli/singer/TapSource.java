@@ -1,6 +1,5 @@
 package dev.sluice.cli.singer;
 
-import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.catalog.Database;
@@ -14,6 +13,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A database of its own on the shared Postgres, and {@code tap-postgres} set up to read it. */
@@ -57,10 +57,10 @@ final class TapSource implements AutoCloseable {
 
   /** Writes a catalog with every table selected. */
   TapSource select(String method, String replicationKey) {
-return select(table -> method, replicationKey);
-}
+    return select(table -> method, replicationKey);
+  }
 
-TapSource select(UnaryOperator<String> methodOfTable, String replicationKey) {
+  TapSource select(UnaryOperator<String> methodOfTable, String replicationKey) {
     JsonNode catalog = discover();
     for (JsonNode stream : catalog.get("streams")) {
       stream
@@ -92,10 +92,10 @@ TapSource select(UnaryOperator<String> methodOfTable, String replicationKey) {
   }
 
   void disconnect() {
-project.sluice("tap-postgres", "-c", configFile(), "--disconnect").expect(0);
-}
+    project.sluice("tap-postgres", "-c", configFile(), "--disconnect").expect(0);
+  }
 
-String sync(String state) {
+  String sync(String state) {
     return run(state).expect(0).out();
   }
 

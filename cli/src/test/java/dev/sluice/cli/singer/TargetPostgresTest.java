@@ -323,8 +323,14 @@ class TargetPostgresTest {
     assertThat(target.load(SingerJson.object(), "").expect(2).err())
         .contains("'postgres_database'");
 
-String file = target.file(target.meltano());
-target.project.environment.put("TARGET_POSTGRES_STREAM_MAPS", "{\"users\": null}");
-assertThat(target.project.sluice("target-postgres", "--config", file, "--config", "ENV").expect(2).err()).contains("'stream_maps'", "does not apply them");
+    String file = target.file(target.meltano());
+    target.project.environment.put("TARGET_POSTGRES_STREAM_MAPS", "{\"users\": null}");
+    assertThat(
+            target
+                .project
+                .sluice("target-postgres", "--config", file, "--config", "ENV")
+                .expect(2)
+                .err())
+        .contains("'stream_maps'", "does not apply them");
   }
 }

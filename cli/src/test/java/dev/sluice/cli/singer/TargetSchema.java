@@ -54,10 +54,10 @@ final class TargetSchema implements AutoCloseable {
 
   /** Returns each row's values as Postgres prints them, between bars. */
   List<String> rows(String query) {
-return rows(session, query);
-}
+    return rows(session, query);
+  }
 
-static List<String> rows(Session session, String query) {
+  static List<String> rows(Session session, String query) {
     return session.query(
         query,
         row -> {

@@ -80,7 +80,7 @@ class CdcChangesTest {
         "UPDATE documents SET id = 12 WHERE id = 2",
         "UPDATE documents SET body = 'new' || body WHERE id = 3; UPDATE documents SET id = 13 WHERE id = 3; UPDATE documents SET id = 23 WHERE id = 13",
         "UPDATE documents SET body = 'later' WHERE id = 12",
-"UPDATE documents SET scan = convert_to(repeat(" + LARGE + ", 100), 'UTF8') WHERE id = 1");
+        "UPDATE documents SET scan = convert_to(repeat(" + LARGE + ", 100), 'UTF8') WHERE id = 1");
     shop.run();
 
     shop.assertMirrored("documents");
@@ -135,12 +135,15 @@ class CdcChangesTest {
 
   @Test
   void aDeleteFromALargeTableWithoutAKeyDoesNotReadItAll() {
-    shop.sql("INSERT INTO readings SELECT n, n % 7, point(n, n) FROM generate_series(1, 30000) n", "DELETE FROM readings WHERE n % 3 = 0");
+    shop.sql(
+        "INSERT INTO readings SELECT n, n % 7, point(n, n) FROM generate_series(1, 30000) n",
+        "DELETE FROM readings WHERE n % 3 = 0");
     shop.run();
     shop.sql("DELETE FROM readings WHERE n = 1");
     shop.run();
     shop.assertMirrored("readings");
-    String index = "SELECT idx_scan > 0 FROM pg_stat_user_indexes WHERE relid = 'readings'::regclass";
+    String index =
+        "SELECT idx_scan > 0 FROM pg_stat_user_indexes WHERE relid = 'readings'::regclass";
     await().atMost(Duration.ofMinutes(1)).until(() -> shop.project.value(index).equals("t"));
   }
 

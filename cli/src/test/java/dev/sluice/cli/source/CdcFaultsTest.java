@@ -1,18 +1,18 @@
 package dev.sluice.cli.source;
 
-import dev.sluice.cli.TestProject;
-import java.time.ZoneOffset;
-import dev.sluice.catalog.Database;
-import dev.sluice.catalog.Session;
-import dev.sluice.embedded.EmbeddedPostgres;
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Session;
+import dev.sluice.cli.TestProject;
+import dev.sluice.embedded.EmbeddedPostgres;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,19 +55,21 @@ class CdcFaultsTest {
   }
 
   @Test
-@Tag("extended")
-void aServerThatLogsTooLittleIsToldTheSetting() throws Exception {
-try (EmbeddedPostgres server = EmbeddedPostgres.join(directory.resolve("source"));
- Session session = new Database(server.url(), "public", ZoneOffset.UTC).connect()) {
-session.execute("ALTER SYSTEM SET wal_level = replica");
-}
-try (EmbeddedPostgres server = EmbeddedPostgres.join(directory.resolve("source"));
- TestProject project = new TestProject(directory, "sources: {shop: {cdc: '" + server.url() + "'}}")) {
-assertThat(project.sluice("check").expect(2).err()).contains("ALTER SYSTEM SET wal_level = logical;");
-}
-}
+  @Tag("extended")
+  void aServerThatLogsTooLittleIsToldTheSetting() throws Exception {
+    try (EmbeddedPostgres server = EmbeddedPostgres.join(directory.resolve("source"));
+        Session session = new Database(server.url(), "public", ZoneOffset.UTC).connect()) {
+      session.execute("ALTER SYSTEM SET wal_level = replica");
+    }
+    try (EmbeddedPostgres server = EmbeddedPostgres.join(directory.resolve("source"));
+        TestProject project =
+            new TestProject(directory, "sources: {shop: {cdc: '" + server.url() + "'}}")) {
+      assertThat(project.sluice("check").expect(2).err())
+          .contains("ALTER SYSTEM SET wal_level = logical;");
+    }
+  }
 
-@Test
+  @Test
   void theSlotStaysBehindWhatTheTargetRefusesAndANewSlotBringsASnapshot() throws Exception {
     try (SourceDatabaseFixture shop = new SourceDatabaseFixture(directory, ORDERS, "")) {
       shop.project.serving();

@@ -161,12 +161,17 @@ class DebeziumTopicsTest {
               "several partitions")
           .hasLineCount(4);
 
-// A column that comes later is no value that the earlier records have left out.
-for (String row : List.of("'note': 'large'", "'note': '__debezium_unavailable_value', 'size': 2", "'note': 'large', 'size': 2, 'added': 3")) {
-send(orders, "{'id': 5}", envelope.formatted("u", "{'id': 5, " + row + "}", 6000));
-}
-project.sluice("run").expect(0);
-assertThat(project.value("SELECT count(*) FROM " + project.name + "_meta.rejects")).isEqualTo("3");
+      // A column that comes later is no value that the earlier records have left out.
+      for (String row :
+          List.of(
+              "'note': 'large'",
+              "'note': '__debezium_unavailable_value', 'size': 2",
+              "'note': 'large', 'size': 2, 'added': 3")) {
+        send(orders, "{'id': 5}", envelope.formatted("u", "{'id': 5, " + row + "}", 6000));
+      }
+      project.sluice("run").expect(0);
+      assertThat(project.value("SELECT count(*) FROM " + project.name + "_meta.rejects"))
+          .isEqualTo("3");
     }
   }
 

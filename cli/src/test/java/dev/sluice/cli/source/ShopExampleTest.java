@@ -13,7 +13,8 @@ class ShopExampleTest {
 
   @Test
   void theMartFollowsTheShop(@TempDir Path directory) throws Exception {
-    try (SourceDatabaseFixture shop = new SourceDatabaseFixture(directory, read("source/tables.sql"), "")) {
+    try (SourceDatabaseFixture shop =
+        new SourceDatabaseFixture(directory, read("source/tables.sql"), "")) {
       shop.project.environment.put("SHOP_DATABASE", shop.url);
       shop.project.define(read("sluice.yaml").replace("name: shop\n", "")).write(MART, read(MART));
       shop.project.serving();

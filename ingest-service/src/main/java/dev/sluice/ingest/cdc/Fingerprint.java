@@ -57,11 +57,12 @@ public final class Fingerprint {
 
   private static boolean continues(List<Trait> traits, String earlier) {
     if (!earlier.matches("\\d{1,9}:\\p{XDigit}+")) {
-return false; // A tap's state passes through its user's hands.
-}
-int length = Integer.parseInt(earlier.substring(0, earlier.indexOf(':')));
-return length <= traits.size() && spell(traits.subList(0, length)).equals(earlier)
-&& traits.stream().skip(length).allMatch(Trait::harmless);
+      return false; // A tap's state passes through its user's hands.
+    }
+    int length = Integer.parseInt(earlier.substring(0, earlier.indexOf(':')));
+    return length <= traits.size()
+        && spell(traits.subList(0, length)).equals(earlier)
+        && traits.stream().skip(length).allMatch(Trait::harmless);
   }
 
   private static String spell(List<Trait> traits) {

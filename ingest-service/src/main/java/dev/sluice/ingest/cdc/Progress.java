@@ -1,11 +1,11 @@
 package dev.sluice.ingest.cdc;
 
-import dev.sluice.schemas.project.Micros;
-import java.time.Instant;
-import java.time.Duration;
 import dev.sluice.ingest.cdc.engine.Change;
 import dev.sluice.ingest.publish.Outlet;
 import dev.sluice.schemas.codec.Json;
+import dev.sluice.schemas.project.Micros;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -22,15 +22,15 @@ final class Progress {
   private static final long MAX_SPAN_BYTES = 128 << 20;
 
   /** Under a backlog a span is kept open this long, since a large one costs less for each row. */
-private static final Duration BACKLOG_SPAN = Duration.ofSeconds(5);
+  private static final Duration BACKLOG_SPAN = Duration.ofSeconds(5);
 
-/** Changes older than this are a backlog. */
-private static final Duration BEHIND = Duration.ofSeconds(2);
+  /** Changes older than this are a backlog. */
+  private static final Duration BEHIND = Duration.ofSeconds(2);
 
-/** A log that has given no commit for this long has no backlog, whatever its clock says. */
-private static final Duration LULL = Duration.ofMillis(200);
+  /** A log that has given no commit for this long has no backlog, whatever its clock says. */
+  private static final Duration LULL = Duration.ofMillis(200);
 
-private record Sent(long span, Change.Commit commit) {}
+  private record Sent(long span, Change.Commit commit) {}
 
   private final Outlet outlet;
   private final Map<String, String> tables = new TreeMap<>();
@@ -41,8 +41,8 @@ private record Sent(long span, Change.Commit commit) {}
   private long time;
   private long checked;
   private long rows;
-private Instant openedAt = Instant.MIN;
-private Instant committedAt = Instant.MIN;
+  private Instant openedAt = Instant.MIN;
+  private Instant committedAt = Instant.MIN;
 
   /** Resumes, with only those of the position's datasets that are still mirrored. */
   Progress(Outlet outlet, Position start, Set<String> datasets) {
@@ -87,8 +87,8 @@ private Instant committedAt = Instant.MIN;
 
   void commit(Change.Commit commit, long position) {
     committedAt = Instant.now();
-openedAt = unsent == null ? committedAt : openedAt;
-inTransaction = false;
+    openedAt = unsent == null ? committedAt : openedAt;
+    inTransaction = false;
     unsent = commit;
     log = position;
   }
@@ -108,7 +108,9 @@ inTransaction = false;
     boolean room = outlet.hasRoom();
     if (unsent != null
         && !inTransaction
-        && ((room && !isCatchingUp()) || rows >= MAX_SPAN_ROWS || outlet.openBytes() >= MAX_SPAN_BYTES)) {
+        && ((room && !isCatchingUp())
+            || rows >= MAX_SPAN_ROWS
+            || outlet.openBytes() >= MAX_SPAN_BYTES)) {
       end();
     }
   }
@@ -129,11 +131,14 @@ inTransaction = false;
   }
 
   private boolean isCatchingUp() {
-Instant now = Instant.now();
-return rows > 0 && time < Micros.of(now.minus(BEHIND)) && committedAt.isAfter(now.minus(LULL)) && openedAt.isAfter(now.minus(BACKLOG_SPAN));
-}
+    Instant now = Instant.now();
+    return rows > 0
+        && time < Micros.of(now.minus(BEHIND))
+        && committedAt.isAfter(now.minus(LULL))
+        && openedAt.isAfter(now.minus(BACKLOG_SPAN));
+  }
 
-private void end() {
+  private void end() {
     if (unsent != null) {
       unconfirmed.add(new Sent(outlet.openSpan(), unsent));
     }

@@ -71,8 +71,11 @@ final class RetractingWriter implements RowWriter {
   private long retract() {
     gone.flush();
     session.execute("ANALYZE " + GONE);
-String candidates = RowHashIndex.expression(target).map(hash -> "WHERE %1$s IN (SELECT %1$s FROM %2$s)".formatted(hash, GONE)).orElse("");
-String image =
+    String candidates =
+        RowHashIndex.expression(target)
+            .map(hash -> "WHERE %1$s IN (SELECT %1$s FROM %2$s)".formatted(hash, GONE))
+            .orElse("");
+    String image =
         "ROW("
             + Names.list(target.fields.stream().filter(Definition.Field::listed).toList())
             + ")::text";

@@ -36,7 +36,8 @@ final class RowHashIndex {
       session.execute("CREATE INDEX %s ON %s (%s)".formatted(name, target.current(), hash));
       session.execute(
           "COMMENT ON INDEX %s IS %s; ANALYZE %s"
-              .formatted(session.names().table(name), session.literal(MARK + hash), target.current()));
+              .formatted(
+                  session.names().table(name), session.literal(MARK + hash), target.current()));
     }
     return Optional.of(hash);
   }

@@ -31,8 +31,10 @@ class RocksBudgetTest {
   }
 
   private static Options options() {
-    Options options = new Options().setCreateIfMissing(true).setTableFormatConfig(new BlockBasedTableConfig());
-    new RocksBudget().setConfig("store", options, Map.of(RocksBudget.BYTES, RocksBudget.bytes(false)));
+    Options options =
+        new Options().setCreateIfMissing(true).setTableFormatConfig(new BlockBasedTableConfig());
+    new RocksBudget()
+        .setConfig("store", options, Map.of(RocksBudget.BYTES, RocksBudget.bytes(false)));
     return options;
   }
 }

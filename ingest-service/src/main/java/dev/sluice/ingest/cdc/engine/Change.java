@@ -27,7 +27,8 @@ public sealed interface Change {
    * @param after the new row, which a delete lacks
    */
   record Row(
-      Shape shape, boolean inserts,
+      Shape shape,
+      boolean inserts,
       long time,
       @Nullable List<@Nullable String> before,
       @Nullable List<@Nullable String> after)

@@ -49,7 +49,8 @@ final class Decoder {
       moving = null;
       changes.add(
           new Change.Row(
-              shape(source, value.schema().field("after").schema()), operation.equals("c") && before == null,
+              shape(source, value.schema().field("after").schema()),
+              operation.equals("c") && before == null,
               time,
               before,
               values(value.getStruct("after"))));

@@ -28,11 +28,19 @@ final class Prerequisites {
               + ": point 'cdc' at a primary server of Postgres 14 or later");
     }
     Object ids = tables.stream().mapToLong(Relation::oid).toArray();
-session.first(
-        "SELECT id::regclass, root FROM unnest(?::oid[]) id, pg_partition_ancestors(id) root WHERE root <> id AND root = ANY (?::oid[])",
-        row -> "Cannot follow both %s and its partition %s in the source %s, since the log names only one of them. Leave one out".formatted(row.getString(2), row.getString(1), source),
-        ids, ids).ifPresent(message -> { throw new ConfigurationException(message); });
-String user =
+    session
+        .first(
+            "SELECT id::regclass, root FROM unnest(?::oid[]) id, pg_partition_ancestors(id) root WHERE root <> id AND root = ANY (?::oid[])",
+            row ->
+                "Cannot follow both %s and its partition %s in the source %s, since the log names only one of them. Leave one out"
+                    .formatted(row.getString(2), row.getString(1), source),
+            ids,
+            ids)
+        .ifPresent(
+            message -> {
+              throw new ConfigurationException(message);
+            });
+    String user =
         session.first("SELECT quote_ident(current_user)", row -> row.getString(1)).orElseThrow();
     Set<String> mends = new LinkedHashSet<>();
     if (!session.holds("SELECT current_setting('wal_level') = 'logical'")) {
@@ -47,9 +55,7 @@ String user =
         mends.add("GRANT SELECT ON %s TO %s;".formatted(table.sql(), user));
       }
     }
-    if (session.holds(
-        "SELECT bool_or(row_security_active(id)) FROM unnest(?::oid[]) id",
-        ids)) {
+    if (session.holds("SELECT bool_or(row_security_active(id)) FROM unnest(?::oid[]) id", ids)) {
       mends.add("ALTER ROLE " + user + " BYPASSRLS;");
     }
     if (!mends.isEmpty()) {

@@ -75,7 +75,7 @@ record Relation(
     List<Predicate<Relation>> readings =
         List.of(
             table -> written.equals(table.sql) || written.equals(table.schema + "." + table.name),
-table -> name.equals(table.schema + "." + table.name),
+            table -> name.equals(table.schema + "." + table.name),
             table -> name.equalsIgnoreCase(table.schema + "." + table.name),
             table -> table.schema.equals("public") && name.equals(table.name),
             table -> name.equalsIgnoreCase(table.name));

@@ -78,7 +78,7 @@ public final class TextConnector extends PostgresConnector {
         throws SQLException {
       TypeRegistry allText =
           new TypeRegistry(catalog, Set.of("pg_catalog")) {
-private final PostgresType text = super.get("pg_catalog", "text");
+            private final PostgresType text = super.get("pg_catalog", "text");
 
             @Override
             public PostgresType get(String schemaName, String typeName) {

@@ -1,6 +1,5 @@
 package dev.sluice.ingest.cdc.topics;
 
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the change events of one table as rows of its dataset. */
@@ -109,20 +109,25 @@ final class TopicTable {
                 ? after
                 : cells(event.formerKey(), event.formerKey(), types));
     // A record from before a column was added lacks it, and so does every earlier row.
-List<@Nullable String> wanted = new ArrayList<>(after);
-List<Integer> missing = IntStream.range(0, after.size()).filter(i -> !event.after().has(writer.fields().get(i))).boxed().toList();
-missing.forEach(i -> wanted.set(i, null));
-List<@Nullable String> whole = (wanted.contains(Change.UNCHANGED)
-            ? priorValues
-                .filter(values -> writer.keyed())
-                .flatMap(values -> values.complete(key, wanted))
-            : Optional.of(wanted))
-.orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "The record leaves out a large value, and Sluice has no earlier row to take it from. Have the connector take a snapshot of the table"));
-missing.forEach(i -> whole.set(i, after.get(i)));
-return whole;
+    List<@Nullable String> wanted = new ArrayList<>(after);
+    List<Integer> missing =
+        IntStream.range(0, after.size())
+            .filter(i -> !event.after().has(writer.fields().get(i)))
+            .boxed()
+            .toList();
+    missing.forEach(i -> wanted.set(i, null));
+    List<@Nullable String> whole =
+        (wanted.contains(Change.UNCHANGED)
+                ? priorValues
+                    .filter(values -> writer.keyed())
+                    .flatMap(values -> values.complete(key, wanted))
+                : Optional.of(wanted))
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "The record leaves out a large value, and Sluice has no earlier row to take it from. Have the connector take a snapshot of the table"));
+    missing.forEach(i -> whole.set(i, after.get(i)));
+    return whole;
   }
 
   /** Beside its key, an old row may hold made-up values, which are then not read. */

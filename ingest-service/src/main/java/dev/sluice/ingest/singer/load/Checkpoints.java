@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 /** Decides where spans end, and reports each state once Postgres holds all that came before it. */
 final class Checkpoints implements AutoCloseable {
   /**
- * A busy tap's span lasts as long as the run has so far, within these bounds. Each is then a large share of its
- * table, which is merged in for far less than its rows would cost one by one.
- */
-private static final long SHORTEST_SPAN_NANOS = Duration.ofSeconds(15).toNanos();
+   * A busy tap's span lasts as long as the run has so far, within these bounds. Each is then a
+   * large share of its table, which is merged in for far less than its rows would cost one by one.
+   */
+  private static final long SHORTEST_SPAN_NANOS = Duration.ofSeconds(15).toNanos();
 
-private static final long LONGEST_SPAN_NANOS = Duration.ofMinutes(5).toNanos();
+  private static final long LONGEST_SPAN_NANOS = Duration.ofMinutes(5).toNanos();
 
-private record Awaited(long span, String state) {}
+  private record Awaited(long span, String state) {}
 
   private final Courier courier;
   private final String stream;
@@ -48,7 +48,7 @@ private record Awaited(long span, String state) {}
   private boolean uncovered;
   private long rows;
   private final long startedAt = System.nanoTime();
-private long openedAt;
+  private long openedAt;
 
   Checkpoints(Courier courier, String stream, ZoneId zone, LoadRules rules, Consumer<String> echo) {
     this.courier = courier;
@@ -131,8 +131,9 @@ private long openedAt;
       }
       return;
     }
-    long spanNanos = Math.min(Math.max(openedAt - startedAt, SHORTEST_SPAN_NANOS), LONGEST_SPAN_NANOS);
-boolean due =
+    long spanNanos =
+        Math.min(Math.max(openedAt - startedAt, SHORTEST_SPAN_NANOS), LONGEST_SPAN_NANOS);
+    boolean due =
         changed && (idle || rows >= rules.batchRows() || System.nanoTime() - openedAt > spanNanos);
     if (outlet.hasRoom() && due && mayEnd()) {
       end();

@@ -1,14 +1,14 @@
 package dev.sluice.ingest.singer.protocol;
 
-import java.io.UncheckedIOException;
-import java.util.Locale;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.row.type.Excerpt;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -32,39 +32,44 @@ public final class Config {
   }
 
   /**
- * Merges files, of which a later one wins. As for Meltano's programs, {@code ENV} stands for the variables that start with a prefix.
- */
-public static Config read(List<String> files, String prefix, Map<String, String> environment) {
-ObjectNode values = SingerJson.object();
-for (String file : files) {
-if (!file.equals("ENV")) {
-values.setAll(SingerJson.file(Path.of(file)));
-continue;
-}
-environment.forEach((variable, value) -> {
-if (variable.startsWith(prefix)) {
-values.put(variable.substring(prefix.length()).toLowerCase(Locale.ROOT), value);
-}
-});
-}
-return new Config(String.join(", ", files), values);
-}
+   * Merges files, of which a later one wins. As for Meltano's programs, {@code ENV} stands for the
+   * variables that start with a prefix.
+   */
+  public static Config read(List<String> files, String prefix, Map<String, String> environment) {
+    ObjectNode values = SingerJson.object();
+    for (String file : files) {
+      if (!file.equals("ENV")) {
+        values.setAll(SingerJson.file(Path.of(file)));
+        continue;
+      }
+      environment.forEach(
+          (variable, value) -> {
+            if (variable.startsWith(prefix)) {
+              values.put(variable.substring(prefix.length()).toLowerCase(Locale.ROOT), value);
+            }
+          });
+    }
+    return new Config(String.join(", ", files), values);
+  }
 
-/** Returns an object, which a variable of the environment gives as text. It is empty if the key is missing. */
-public JsonNode object(String key) {
-JsonNode value = value(key).orElseGet(SingerJson::object);
-try {
-JsonNode parsed = value.isTextual() ? SingerJson.tree(value.asText()) : value;
-if (parsed.isObject()) {
-return parsed;
-}
-} catch (UncheckedIOException e) {
-// Its message may quote a secret.
-}
-throw refuse(key, "it must be a JSON object");
-}
+  /**
+   * Returns an object, which a variable of the environment gives as text. It is empty if the key is
+   * missing.
+   */
+  public JsonNode object(String key) {
+    JsonNode value = value(key).orElseGet(SingerJson::object);
+    try {
+      JsonNode parsed = value.isTextual() ? SingerJson.tree(value.asText()) : value;
+      if (parsed.isObject()) {
+        return parsed;
+      }
+    } catch (UncheckedIOException e) {
+      // Its message may quote a secret.
+    }
+    throw refuse(key, "it must be a JSON object");
+  }
 
-/** Returns a key's value, unless it is missing or null. */
+  /** Returns a key's value, unless it is missing or null. */
   public Optional<JsonNode> value(String key) {
     asked.add(key);
     return Optional.ofNullable(values.get(key)).filter(value -> !value.isNull());

@@ -44,24 +44,29 @@ final class LogSync implements AutoCloseable {
       for (Selection selection : selections) {
         if (selection.table().schema().equals(table.schema())
             && selection.table().name().equals(table.name())) {
-          streams.put(List.of(table.schema(), table.name()), new LoggedStream(selection, table, output));
+          streams.put(
+              List.of(table.schema(), table.name()), new LoggedStream(selection, table, output));
         }
       }
     }
-    Optional<Long> start = all().stream().flatMap(stream -> stream.position().stream()).min(Long::compare);
+    Optional<Long> start =
+        all().stream().flatMap(stream -> stream.position().stream()).min(Long::compare);
     if (start.isPresent() && source.resumeAt(start.get())) {
       position = start.get();
       follow();
       advance();
     } else {
       if (start.isPresent()) {
-        notes.accept("The log is lost or has moved on past this state, so its tables are sent whole");
+        notes.accept(
+            "The log is lost or has moved on past this state, so its tables are sent whole");
       }
       all().forEach(LoggedStream::startOver);
       snapshot = source.startOver();
     }
     due().forEach(stream -> stream.copy(requireNonNull(snapshot)));
-    all().forEach(stream -> notes.accept("%s: %,d rows".formatted(stream.selection.id(), stream.rows())));
+    all()
+        .forEach(
+            stream -> notes.accept("%s: %,d rows".formatted(stream.selection.id(), stream.rows())));
   }
 
   @Override
@@ -96,7 +101,8 @@ final class LogSync implements AutoCloseable {
 
   private void take(Change change) {
     if (change instanceof Change.Row row) {
-      stream(row.shape().schema(), row.shape().table()).ifPresent(stream -> stream.send(row, position));
+      stream(row.shape().schema(), row.shape().table())
+          .ifPresent(stream -> stream.send(row, position));
       changes++;
     } else if (change instanceof Change.Truncate truncate) {
       stream(truncate.schema(), truncate.table()).ifPresent(LoggedStream::startOver);

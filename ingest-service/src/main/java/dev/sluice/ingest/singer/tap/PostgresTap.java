@@ -1,19 +1,18 @@
 package dev.sluice.ingest.singer.tap;
 
-import dev.sluice.schemas.project.SourceSettings;
-import dev.sluice.ingest.cdc.postgres.PostgresSource;
-import dev.sluice.ingest.cdc.SourceDatabase;
-import java.util.TreeMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Session;
+import dev.sluice.ingest.cdc.SourceDatabase;
+import dev.sluice.ingest.cdc.postgres.PostgresSource;
 import dev.sluice.ingest.singer.protocol.Config;
 import dev.sluice.ingest.singer.protocol.Login;
 import dev.sluice.ingest.singer.protocol.SingerJson;
 import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.UnreachableException;
+import dev.sluice.schemas.project.SourceSettings;
 import java.io.PrintWriter;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Discovers and syncs the tables of a Postgres server. */
@@ -32,8 +32,8 @@ public final class PostgresTap {
   private final String defaultMethod;
   private final boolean qualifiedStreams;
   private final boolean positions;
-private final String id;
-private final PrintWriter out;
+  private final String id;
+  private final PrintWriter out;
   private final Consumer<String> notes;
 
   public PostgresTap(Config config, PrintWriter out, Consumer<String> notes) {
@@ -47,11 +47,12 @@ private final PrintWriter out;
     defaultMethod = config.text("default_replication_method").orElse("");
     qualifiedStreams = config.flag("include_schemas_in_destination_stream_name", false);
     positions = config.flag("debug_lsn", false);
-id = config.text("tap_id").orElse("postgres");
-if (!id.matches("[\\w-]+")) {
-throw config.refuse("tap_id", "it names a replication slot, and may hold only letters, digits, '_' and '-'");
-}
-config.accept("itersize", "wal2json_message_format", "logical_poll_total_seconds");
+    id = config.text("tap_id").orElse("postgres");
+    if (!id.matches("[\\w-]+")) {
+      throw config.refuse(
+          "tap_id", "it names a replication slot, and may hold only letters, digits, '_' and '-'");
+    }
+    config.accept("itersize", "wal2json_message_format", "logical_poll_total_seconds");
     this.out = out;
     this.notes = notes;
   }
@@ -63,7 +64,7 @@ config.accept("itersize", "wal2json_message_format", "logical_poll_total_seconds
     ObjectNode catalog = SingerJson.object();
     ArrayNode streams = catalog.putArray("streams");
     forEachDatabase(database -> tables(database).forEach(table -> streams.add(table.entry())));
-out.println(catalog.toPrettyString());
+    out.println(catalog.toPrettyString());
   }
 
   /** Prints the selected streams, from where the state left them. */
@@ -75,59 +76,73 @@ out.println(catalog.toPrettyString());
         Comparator.comparing((Selection one) -> !output.wasInterruptedIn(one))
             .thenComparing(Selection::id));
     Map<String, List<Selection>> logged = new TreeMap<>();
-for (Selection selection : selections) {
-if (selection.method() == Selection.Method.LOG_BASED) {
-logged.computeIfAbsent(selection.table().database(), database -> new ArrayList<>()).add(selection);
-} else {
-copy(selection, output);
-}
-}
-logged.forEach((database, streams) -> {
-try (SourceDatabase source = log(database, streams); LogSync sync = new LogSync(source, output, notes)) {
-sync.sync(streams);
-}
-});
-}
+    for (Selection selection : selections) {
+      if (selection.method() == Selection.Method.LOG_BASED) {
+        logged
+            .computeIfAbsent(selection.table().database(), database -> new ArrayList<>())
+            .add(selection);
+      } else {
+        copy(selection, output);
+      }
+    }
+    logged.forEach(
+        (database, streams) -> {
+          try (SourceDatabase source = log(database, streams);
+              LogSync sync = new LogSync(source, output, notes)) {
+            sync.sync(streams);
+          }
+        });
+  }
 
-/** Removes the slots and publications that LOG_BASED has made, and names them. */
-public List<String> disconnect() {
-List<String> removed = new ArrayList<>();
-forEachDatabase(database -> {
-try (SourceDatabase source = log(database, List.of())) {
-removed.addAll(source.disconnect());
-}
-});
-return removed;
-}
+  /** Removes the slots and publications that LOG_BASED has made, and names them. */
+  public List<String> disconnect() {
+    List<String> removed = new ArrayList<>();
+    forEachDatabase(
+        database -> {
+          try (SourceDatabase source = log(database, List.of())) {
+            removed.addAll(source.disconnect());
+          }
+        });
+    return removed;
+  }
 
-private void copy(Selection selection, TapOutput output) {
-try (Session session = connect(selection.table().database())) {
-TableCopy copy = new TableCopy(session, selection, output);
-long rows = selection.method() == Selection.Method.INCREMENTAL ? copy.increment() : copy.whole();
-output.syncing(Optional.empty());
-notes.accept("%s: %,d rows".formatted(selection.id(), rows));
-}
-}
+  private void copy(Selection selection, TapOutput output) {
+    try (Session session = connect(selection.table().database())) {
+      TableCopy copy = new TableCopy(session, selection, output);
+      long rows =
+          selection.method() == Selection.Method.INCREMENTAL ? copy.increment() : copy.whole();
+      output.syncing(Optional.empty());
+      notes.accept("%s: %,d rows".formatted(selection.id(), rows));
+    }
+  }
 
-private SourceDatabase log(String database, List<Selection> streams) {
-return new PostgresSource("tap", new SourceSettings.Cdc(id, "", login.to(database).url(), Optional.empty(),
-streams.stream().map(stream -> stream.table().schema() + "." + stream.table().name()).toList()));
-}
+  private SourceDatabase log(String database, List<Selection> streams) {
+    return new PostgresSource(
+        "tap",
+        new SourceSettings.Cdc(
+            id,
+            "",
+            login.to(database).url(),
+            Optional.empty(),
+            streams.stream()
+                .map(stream -> stream.table().schema() + "." + stream.table().name())
+                .toList()));
+  }
 
-private void forEachDatabase(Consumer<String> visit) {
-for (String database : databases.isEmpty() ? allDatabases() : databases) {
-try {
-visit.accept(database);
-} catch (UnreachableException e) {
-if (!databases.isEmpty() || database.equals(login.database())) {
-throw e;
-}
-notes.accept(e.getMessage() + ". That database is left out");
-}
-}
-}
+  private void forEachDatabase(Consumer<String> visit) {
+    for (String database : databases.isEmpty() ? allDatabases() : databases) {
+      try {
+        visit.accept(database);
+      } catch (UnreachableException e) {
+        if (!databases.isEmpty() || database.equals(login.database())) {
+          throw e;
+        }
+        notes.accept(e.getMessage() + ". That database is left out");
+      }
+    }
+  }
 
-private List<Selection> select(JsonNode catalog) {
+  private List<Selection> select(JsonNode catalog) {
     if (!catalog.path("streams").isArray()) {
       throw new ConfigurationException(
           "Cannot read the catalog: it has no 'streams'; --discover prints one");
@@ -147,8 +162,9 @@ private List<Selection> select(JsonNode catalog) {
               entry,
               tables.computeIfAbsent(database, this::tables),
               defaultMethod,
-              qualifiedStreams, positions);
-Selection rival = byStream.put(selection.stream(), selection);
+              qualifiedStreams,
+              positions);
+      Selection rival = byStream.put(selection.stream(), selection);
       if (rival != null) {
         throw entry.refuse(
             "%s has the same stream name, so a target would replace one with the other. Change 'stream' in the catalog, or set 'include_schemas_in_destination_stream_name'"

@@ -1,17 +1,17 @@
 package dev.sluice.ingest.singer.tap;
 
-import dev.sluice.ingest.cdc.engine.Change;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.schemas.project.Micros;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.sluice.ingest.cdc.engine.Change;
 import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.project.Micros;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one stream's RECORD messages from Postgres's text, with no objects on the way. */
 final class RecordWriter {
@@ -26,9 +26,9 @@ final class RecordWriter {
   private final Encoding[] encodings;
   private final boolean[] arrays;
   private final boolean withPosition;
-private long extractedAt;
-private String time = "";
-private byte[] closing = {};
+  private long extractedAt;
+  private String time = "";
+  private byte[] closing = {};
   private ByteWriter line = new ByteWriter();
   private boolean empty;
 
@@ -36,7 +36,7 @@ private byte[] closing = {};
     List<SourceColumn> columns = selection.columns();
     this.output = output;
     this.version = version;
-withPosition = selection.withPosition();
+    withPosition = selection.withPosition();
     opening =
         ("{\"type\":\"RECORD\",\"stream\":"
                 + TextNode.valueOf(selection.stream())
@@ -57,28 +57,29 @@ withPosition = selection.withPosition();
 
   /** Dates the records that follow. */
   void extractedAt(long micros) {
-if (micros != extractedAt) {
-extractedAt = micros;
-time = '"' + TIME.format(Micros.toInstant(micros)) + '"';
-closing = ("},\"version\":" + version + ",\"time_extracted\":" + time + "}\n").getBytes(US_ASCII);
-}
-}
+    if (micros != extractedAt) {
+      extractedAt = micros;
+      time = '"' + TIME.format(Micros.toInstant(micros)) + '"';
+      closing =
+          ("},\"version\":" + version + ",\"time_extracted\":" + time + "}\n").getBytes(US_ASCII);
+    }
+  }
 
-/** Begins a record with its cells, leaving out those that are unchanged. */
-void begin(List<@Nullable String> cells) {
-begin();
-for (int column = 0; column < cells.size(); column++) {
-String cell = cells.get(column);
-if (cell == null) {
-nothing(column);
-} else if (!cell.equals(Change.UNCHANGED)) {
-byte[] text = cell.getBytes(UTF_8);
-value(column, text, 0, text.length);
-}
-}
-}
+  /** Begins a record with its cells, leaving out those that are unchanged. */
+  void begin(List<@Nullable String> cells) {
+    begin();
+    for (int column = 0; column < cells.size(); column++) {
+      String cell = cells.get(column);
+      if (cell == null) {
+        nothing(column);
+      } else if (!cell.equals(Change.UNCHANGED)) {
+        byte[] text = cell.getBytes(UTF_8);
+        value(column, text, 0, text.length);
+      }
+    }
+  }
 
-void begin() {
+  void begin() {
     line = output.line().put(opening);
     empty = true;
   }
@@ -102,15 +103,15 @@ void begin() {
   }
 
   /** Ends a record that comes from the log, after a position there. */
-void endChange(boolean deleted, long position) {
-line.put(empty ? "" : ",").put("\"_sdc_deleted_at\":").put(deleted ? time : "null");
-if (withPosition) {
-line.put(",\"_sdc_lsn\":\"" + position + '"');
-}
-end();
-}
+  void endChange(boolean deleted, long position) {
+    line.put(empty ? "" : ",").put("\"_sdc_deleted_at\":").put(deleted ? time : "null");
+    if (withPosition) {
+      line.put(",\"_sdc_lsn\":\"" + position + '"');
+    }
+    end();
+  }
 
-private void name(int column) {
+  private void name(int column) {
     if (!empty) {
       line.put(',');
     }

@@ -23,7 +23,8 @@ record Selection(
     SourceTable table,
     Method method,
     Optional<String> replicationKey,
-    List<SourceColumn> columns, boolean withPosition) {
+    List<SourceColumn> columns,
+    boolean withPosition) {
   /** The values of {@code replication-method}. */
   enum Method {
     FULL_TABLE,
@@ -32,7 +33,11 @@ record Selection(
   }
 
   static Selection of(
-      CatalogEntry entry, List<SourceTable> tables, String defaultMethod, boolean qualified, boolean positions) {
+      CatalogEntry entry,
+      List<SourceTable> tables,
+      String defaultMethod,
+      boolean qualified,
+      boolean positions) {
     String schema = entry.settings().path("schema-name").asText();
     String name = entry.json().path("table_name").asText();
     SourceTable table =
@@ -83,7 +88,9 @@ record Selection(
         (qualified ? schema + "_" : "") + entry.json().path("stream").asText(name),
         table,
         method,
-        replicationKey, columns, positions && method == Method.LOG_BASED);
+        replicationKey,
+        columns,
+        positions && method == Method.LOG_BASED);
   }
 
   String id() {
@@ -103,9 +110,14 @@ record Selection(
           .add("string");
     }
     if (withPosition) {
-schema.withObjectProperty("properties").putObject("_sdc_lsn").putArray("type").add("null").add("string");
-}
-message.set("schema", schema);
+      schema
+          .withObjectProperty("properties")
+          .putObject("_sdc_lsn")
+          .putArray("type")
+          .add("null")
+          .add("string");
+    }
+    message.set("schema", schema);
     entry.key().forEach(message.putArray("key_properties")::add);
     ArrayNode bookmarks = message.putArray("bookmark_properties");
     replicationKey.ifPresent(bookmarks::add);

@@ -8,7 +8,6 @@ import dev.sluice.catalog.Names;
 import dev.sluice.catalog.Session;
 import dev.sluice.ingest.singer.protocol.SingerJson;
 import dev.sluice.schemas.codec.ByteWriter;
-import java.util.Optional;
 
 /** Sends a table's rows as {@code COPY} yields them: all, or those from a bookmark on. */
 final class TableCopy {
@@ -38,9 +37,9 @@ final class TableCopy {
   }
 
   /** Sends every row, and returns their number. */
-long whole() {
-output.replace(selection, version -> copy("", version));
-return rows;
+  long whole() {
+    output.replace(selection, version -> copy("", version));
+    return rows;
   }
 
   /** Sends the rows whose replication key is at least the bookmark's, and returns their number. */

@@ -1,6 +1,5 @@
 package dev.sluice.ingest.singer.tap;
 
-import java.util.function.LongConsumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +9,7 @@ import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.error.RefusedException;
 import java.io.PrintWriter;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 
 /** The tap's stdout, and the state that it reports there. */
 final class TapOutput {
@@ -57,27 +57,30 @@ final class TapOutput {
   }
 
   /** Opens a stream's part of the output. */
-void begin(Selection selection, long version) {
-send(selection.schemaMessage());
-bookmark(selection).put("version", version);
-syncing(Optional.of(selection));
-}
+  void begin(Selection selection, long version) {
+    send(selection.schemaMessage());
+    bookmark(selection).put("version", version);
+    syncing(Optional.of(selection));
+  }
 
-/** Has every row sent under a new version. A copy that was interrupted starts over, since no order of a table tells what has changed in the meantime. */
-void replace(Selection selection, LongConsumer rows) {
-ObjectNode bookmark = bookmark(selection);
-boolean first = !bookmark.hasNonNull("version");
-long version = Math.max(System.currentTimeMillis(), bookmark.path("version").asLong() + 1);
-begin(selection, version);
-if (first) {
-activate(selection, version);
-}
-rows.accept(version);
-activate(selection, version);
-bookmark.putNull("xmin");
-}
+  /**
+   * Has every row sent under a new version. A copy that was interrupted starts over, since no order
+   * of a table tells what has changed in the meantime.
+   */
+  void replace(Selection selection, LongConsumer rows) {
+    ObjectNode bookmark = bookmark(selection);
+    boolean first = !bookmark.hasNonNull("version");
+    long version = Math.max(System.currentTimeMillis(), bookmark.path("version").asLong() + 1);
+    begin(selection, version);
+    if (first) {
+      activate(selection, version);
+    }
+    rows.accept(version);
+    activate(selection, version);
+    bookmark.putNull("xmin");
+  }
 
-void activate(Selection selection, long version) {
+  void activate(Selection selection, long version) {
     send(
         SingerJson.object()
             .put("type", "ACTIVATE_VERSION")

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.ingest.singer.load.LoadRules;
 import dev.sluice.ingest.singer.protocol.Config;
 import dev.sluice.ingest.singer.protocol.Login;
-import dev.sluice.ingest.singer.protocol.SingerJson;
 import dev.sluice.ingest.singer.table.Flavor;
 import dev.sluice.ingest.singer.table.Stamp;
 import dev.sluice.ingest.singer.table.TableStyle;
@@ -86,7 +85,7 @@ public record TargetSettings(
 
   private static TargetSettings meltano(Config config) {
     if (config.object("ssh_tunnel").path("enable").asBoolean()) {
-throw config.refuse(
+      throw config.refuse(
           "ssh_tunnel",
           "Sluice opens no tunnel; open one with ssh -L, and name its end under 'host' and 'port'");
     }
