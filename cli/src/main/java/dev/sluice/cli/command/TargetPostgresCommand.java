@@ -8,7 +8,7 @@ import dev.sluice.ingest.singer.target.PostgresTarget;
 import dev.sluice.ingest.singer.target.TargetSettings;
 import dev.sluice.schemas.project.Project;
 import java.io.InputStream;
-import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,13 +27,14 @@ final class TargetPostgresCommand implements Callable<Integer> {
       names = {"-c", "--config"},
       paramLabel = "FILE",
       required = true,
-      description = "The config of datamill's, MeltanoLabs' or PipelineWise's target.")
-  private Path configFile;
+      description =
+          "The config of datamill's, MeltanoLabs' or PipelineWise's target. ENV reads TARGET_POSTGRES_*. Several are merged.")
+  private List<String> configFiles;
 
   @Override
   public Integer call() {
     Terminal terminal = sluice.terminal;
-    Config config = Config.read(configFile);
+    Config config = Config.read(configFiles, "TARGET_POSTGRES_", sluice.environment);
     TargetSettings settings = TargetSettings.read(config);
     config.unused().ifPresent(terminal::note);
     InputStream in = input.open();

@@ -3,10 +3,16 @@ package dev.sluice.cli.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.catalog.Database;
+import dev.sluice.catalog.Session;
+import dev.sluice.cli.TestProject;
+import dev.sluice.embedded.EmbeddedPostgres;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +51,21 @@ class CdcFaultsTest {
       assertThat(shop.project.rows("SELECT id FROM shop_orders ORDER BY 1"))
           .containsExactly("2", "3");
       assertThat(shop.project.sluice("status").expect(0).out()).doesNotContain("other", "cret@1");
+    }
+  }
+
+  @Test
+  @Tag("extended")
+  void aServerThatLogsTooLittleIsToldTheSetting() throws Exception {
+    try (EmbeddedPostgres server = EmbeddedPostgres.join(directory.resolve("source"));
+        Session session = new Database(server.url(), "public", ZoneOffset.UTC).connect()) {
+      session.execute("ALTER SYSTEM SET wal_level = replica");
+    }
+    try (EmbeddedPostgres server = EmbeddedPostgres.join(directory.resolve("source"));
+        TestProject project =
+            new TestProject(directory, "sources: {shop: {cdc: '" + server.url() + "'}}")) {
+      assertThat(project.sluice("check").expect(2).err())
+          .contains("ALTER SYSTEM SET wal_level = logical;");
     }
   }
 
