@@ -59,34 +59,16 @@ enum Kill implements Fault {
   private static final int KILLED = 128 + 9;
 
   private static Attempt killingServer(Operation operation, String server) {
-    String home = operation.project().directory.resolve(".sluice").resolve(server).toString();
-    // Long command lines are cut short, so a keeper is known by its working directory.
-    List<ProcessHandle> keepers =
-        ProcessHandle.current()
-            .children()
-            .filter(child -> workingDirectory(child).equals(home))
-            .toList();
-    assertThat(keepers).hasSize(1);
-    ProcessHandle keeper = keepers.get(0);
-    return new Attempt(
-        inThisProcess(operation),
-        () -> {
-          List<ProcessHandle> below = keeper.descendants().toList();
-          below.forEach(ProcessHandle::destroyForcibly);
-          return keeper.destroyForcibly() || !below.isEmpty();
-        });
-  }
+    Path home = operation.project().directory.resolve(".sluice").resolve(server);
+assertThat(Keepers.processes(home)).isNotEmpty();
+return new Attempt(inThisProcess(operation), () -> {
+  List<ProcessHandle> processes = Keepers.processes(home);
+  processes.forEach(ProcessHandle::destroyForcibly);
+  return !processes.isEmpty();
+});
+}
 
-  private static String workingDirectory(ProcessHandle process) {
-    try {
-      return Files.readSymbolicLink(Path.of("/proc", Long.toString(process.pid()), "cwd"))
-          .toString();
-    } catch (IOException gone) {
-      return "";
-    }
-  }
-
-  private static Process spawn(Operation operation) {
+private static Process spawn(Operation operation) {
     return operation.project().spawn(operation.arguments().toArray(String[]::new));
   }
 

@@ -39,7 +39,7 @@ class ScaleOutTest {
         deliver(modelled);
         assertThat(Locks.holders(session, Locks.Purpose.BUILDER)).hasSize(2);
 
-        Signals.pause(serve.toHandle());
+        Signals.pause(List.of(serve.toHandle()));
         Pulse impatient = new Pulse(project.database(), Duration.ofSeconds(2));
         try (impatient) {
           await()
@@ -50,7 +50,7 @@ class ScaleOutTest {
         assertThat(tracksByBuilder(session)).containsExactly(4L);
 
         // Its writers wake up with old offsets, in front of batches that are committed by now.
-        Signals.wake(serve.toHandle());
+        Signals.wake(List.of(serve.toHandle()));
         await().atMost(LIMIT).until(() -> tracksByBuilder(session).equals(List.of(2L, 2L)));
         serve.destroyForcibly();
         deliver(modelled);

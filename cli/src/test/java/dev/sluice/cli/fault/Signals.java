@@ -1,28 +1,27 @@
 package dev.sluice.cli.fault;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** Pauses and wakes processes that a test has started. */
-final class Signals {
+public final class Signals {
   private Signals() {}
 
-  static void pause(ProcessHandle process) {
-    send("-STOP", process);
+  public static void pause(List<ProcessHandle> processes) {
+    send("-STOP", processes);
   }
 
-  static void wake(ProcessHandle process) {
-    send("-CONT", process);
+  public static void wake(List<ProcessHandle> processes) {
+    send("-CONT", processes);
   }
 
-  private static void send(String signal, ProcessHandle process) {
+  private static void send(String signal, List<ProcessHandle> processes) {
+    String ids = processes.stream().filter(ProcessHandle::isAlive).map(process -> " " + process.pid()).collect(joining());
     try {
-      if (process.isAlive()) {
-        new ProcessBuilder("sh", "-c", "kill " + signal + " " + process.pid())
-            .start()
-            .onExit()
-            .join();
-      }
+      new ProcessBuilder("sh", "-c", "kill " + signal + ids).start().onExit().join();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
