@@ -1,5 +1,7 @@
 package dev.sluice.catalog.kafka;
 
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.catalog.kafka.Epoch.Topic;
@@ -141,8 +143,10 @@ public final class Topics {
             .all());
   }
 
-  int replicas() {
-    return Math.min(MAX_REPLICAS, cluster.await(admin.describeCluster().nodes()).size());
+  /** Counts brokers that are down too, or a topic made meanwhile would lack a replica for good. */
+int replicas() {
+    return Math.min(MAX_REPLICAS, cluster.awaitUnless(admin.describeCluster(new DescribeClusterOptions().includeFencedBrokers(true)).nodes(), UnsupportedVersionException.class)
+      .orElseGet(() -> cluster.await(admin.describeCluster().nodes())).size());
   }
 
   Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec spec) {
@@ -182,7 +186,9 @@ public final class Topics {
 
   private static Map<String, String> settings(Topic topic, int replicas) {
     Map<String, String> settings = new HashMap<>(durable(replicas));
-    if (topic.changelog()) {
+    // Kafka neither deletes nor compacts the segment that it is writing.
+settings.put(TopicConfig.SEGMENT_MS_CONFIG, "120000");
+if (topic.changelog()) {
       settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, "compact");
       settings.put(
           TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(KEEP_DELETIONS.toMillis()));

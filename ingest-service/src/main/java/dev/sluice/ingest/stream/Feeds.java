@@ -1,5 +1,6 @@
 package dev.sluice.ingest.stream;
 
+import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Locks;
 import dev.sluice.catalog.Session;
@@ -210,7 +211,7 @@ public final class Feeds implements AutoCloseable {
   private void note(Feed feed, RuntimeException failure) {
     try (Session session = database.connect()) {
       new Streams(session).note(feed.name(), describe(failure));
-    } catch (SluiceException e) {
+    } catch (SluiceException | PostgresException e) {
       LOG.debug("Could not note the failure of {}", feed.name(), e);
     }
   }

@@ -17,7 +17,7 @@ import java.util.Map;
 
 /** One {@code serve} process. */
 record Node(Child process, URI address, Path state) {
-  private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static final Duration PATIENCE = Duration.ofSeconds(4);
 
   /** Prepares it, to run one role or, with an empty list of options, both. */

@@ -81,8 +81,9 @@ final class Rig implements AutoCloseable {
 
   /** Posts as a client behind a load balancer does, and tells whether the answer is the hoped one. */
   boolean post(String path, String key, String body, int hoped) {
+    int current = turn.get();
     try {
-      HttpResponse<String> answer = ingests.get(turn.get() % ingests.size()).post("/v1/datasets/" + path, key, body);
+      HttpResponse<String> answer = ingests.get(current % ingests.size()).post("/v1/datasets/" + path, key, body);
       if (answer.statusCode() / 100 == 4) {
         violations.add("refused: " + path + " " + answer.body());
       } else if (answer.statusCode() == 500) {
@@ -94,7 +95,7 @@ final class Rig implements AutoCloseable {
     } catch (IOException unknownOutcome) {
       // It is sent again.
     }
-    turn.incrementAndGet();
+    turn.compareAndSet(current, current + 1);
     return false;
   }
 

@@ -28,15 +28,17 @@ enum Sabotage {
     }
   },
 
-  /** A writer commits each key partition's share of a batch by itself. In the end nothing is amiss. */
+  /** A writer commits each key partition's share of a batch by itself. */
   NO_ALIGNMENT {
     @Override
     List<Edit> edits() {
       return List.of(
           new Edit("ChangeFeed", "private int partsToCome;", "private int partsToCome; Runnable atShareEnd = () -> {};"),
           new Edit("ChangeFeed", "action.accept(Change.read(in)); }", "action.accept(Change.read(in)); } if (changes.last()) { atShareEnd.run(); }"),
-          new Edit("BatchCommit", "Counts counts = feed.drain(", "feed.atShareEnd = () -> { rows.finish(Counts.NONE); session.execute(\"COMMIT; SELECT pg_sleep(0.2)\"); }; Counts counts = feed.drain("),
-          new Edit("BatchCommit", "rejects.flush();", "feed.atShareEnd = () -> {}; rejects.flush();"));
+          new Edit("BatchCommit", "Counts counts = feed.drain(", "RowWriter[] share = {rows}; feed.atShareEnd = () -> { share[0].finish(Counts.NONE); session.execute(\"COMMIT; SELECT pg_sleep(0.2)\"); share[0] = new KeyedWriter(target); }; Counts counts = feed.drain("),
+new Edit("BatchCommit", "rows.write(change);", "share[0].write(change);"),
+new Edit("BatchCommit", "rows.finish(counts);", "counts;"),
+new Edit("BatchCommit", "rejects.flush();", "feed.atShareEnd = () -> {}; rejects.flush();"));
     }
   };
 

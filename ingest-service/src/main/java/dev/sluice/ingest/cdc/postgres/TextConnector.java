@@ -97,7 +97,8 @@ public final class TextConnector extends PostgresConnector {
               .withSchema(schema)
               .jdbcMetadataConnection(catalog)
               .build();
-      ((JdbcConnection) connection).execute(PRINTING);
+      // A reader that is paused or cut off has to let go of the slot when it loses its other locks.
+((JdbcConnection) connection).execute(PRINTING, "SET wal_sender_timeout = '20s'");
       return connection;
     }
   }

@@ -45,7 +45,7 @@ public final class SingerJson {
   /** Reads text that is known to be JSON. */
   public static JsonNode tree(String json) {
     try {
-      return TREES.readTree(json);
+      return read(json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -54,7 +54,7 @@ public final class SingerJson {
   /** Reads a config, catalog or state file. An empty one counts as an empty object. */
   public static ObjectNode file(Path file) {
     try {
-      JsonNode content = TREES.readTree(Files.readString(file));
+      JsonNode content = read(Files.readString(file));
       if (content instanceof ObjectNode object) {
         return object;
       }
@@ -78,4 +78,13 @@ public final class SingerJson {
           e);
     }
   }
+
+/** An exponent beyond any decimal's makes the number infinite or zero, as it is to Python. */
+private static JsonNode read(String json) throws IOException {
+  try {
+    return TREES.readTree(json);
+  } catch (NumberFormatException e) {
+    return TREES.reader().without(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).readTree(json);
+  }
+}
 }
