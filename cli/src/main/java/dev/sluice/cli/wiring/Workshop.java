@@ -188,7 +188,7 @@ public final class Workshop implements AutoCloseable {
   /** Returns the project's event topics and sources, given what to check while they wait. */
   public Feeds feeds(Runnable whileWaiting) {
     List<Feed> all = new ArrayList<>(topicReaders());
-    all.add(new UploadFeed(project, cluster()));
+    all.add(new UploadFeed(project, this::reread, cluster()));
     all.addAll(SourceDatabases.feeds(project, declarer(), terminal::note));
     all.addAll(TapFeed.of(project, declarer(), terminal::note));
     Database place = requireNonNull(database);
@@ -211,7 +211,7 @@ public final class Workshop implements AutoCloseable {
     List<TopicReader> events =
         Events.readers(
             project,
-            () -> ProjectFolder.read(project.directory(), System.getenv()),
+            this::reread,
             session(),
             cluster());
     return Stream.concat(
@@ -246,10 +246,11 @@ public final class Workshop implements AutoCloseable {
   }
 
   /** Keeps the registry supplied with the metrics of the project and of this process. */
-  public void monitor() {
+  Monitoring monitor() {
     Monitoring monitoring = new Monitoring(registry);
     closers.push(monitoring::close);
     monitoring.start(project(), requireNonNull(database), cluster());
+    return monitoring;
   }
 
   public Corrections corrections() {
@@ -279,4 +280,8 @@ public final class Workshop implements AutoCloseable {
     }
     return cluster;
   }
+
+private Project reread() {
+return ProjectFolder.read(project.directory(), System.getenv());
+}
 }

@@ -1,5 +1,7 @@
 package dev.sluice.ingest.upload;
 
+import dev.sluice.schemas.error.ConfigurationException;
+import java.util.function.Supplier;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.catalog.Session;
@@ -27,11 +29,16 @@ public final class UploadFeed implements Feed {
   private static final Duration PAUSE_WHILE_PARKED = Duration.ofSeconds(5);
   private static final Duration BETWEEN_PURGES = Duration.ofMinutes(10);
 
-  private final Project project;
+  private static final Duration PAUSE_WHILE_OUTDATED = Duration.ofMinutes(1);
+
+private final Supplier<Project> reread;
+private Project project;
   private final UploadTopic topic;
   private final Map<String, Instant> parkedUntil = new HashMap<>();
 
-  public UploadFeed(Project project, Cluster cluster) {
+  /** {@code reread} is asked for the project as it is now when a dataset's columns have changed. */
+public UploadFeed(Project project, Supplier<Project> reread, Cluster cluster) {
+this.reread = reread;
     this.project = project;
     this.topic = new UploadTopic(cluster, project.name());
   }
@@ -79,7 +86,17 @@ public final class UploadFeed implements Feed {
   }
 
   private void relay(Upload upload, Courier courier, Uploads uploads) {
-    Upload.Result result = new Relay(project, courier, topic, upload).run();
+    Upload.Result result;
+try {
+  if (new Datasets(courier.session()).find(upload.dataset()).filter(entry -> !entry.definition().lists(project.dataset(entry.name()).columns())).isPresent()) {
+    project = reread.get();
+  }
+  result = new Relay(project, courier, topic, upload).run();
+} catch (ConfigurationException e) {
+  // Another process may have the right file. If this one goes on, the other datasets come first.
+  parkedUntil.put(upload.dataset(), Instant.now().plus(PAUSE_WHILE_OUTDATED));
+  throw e;
+}
     if (Thread.currentThread().isInterrupted()) {
       throw new UnreachableException(
           "Stopped loading " + upload.location()); // It only looks unreadable.

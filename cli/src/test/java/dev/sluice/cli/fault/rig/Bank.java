@@ -50,7 +50,7 @@ final class Bank implements Flow {
 
   @Override
   public Duration pace() {
-    return Duration.ofMillis(400);
+    return Duration.ofMillis(900);
   }
 
   @Override

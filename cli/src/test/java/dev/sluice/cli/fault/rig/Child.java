@@ -1,5 +1,7 @@
 package dev.sluice.cli.fault.rig;
 
+import java.io.UncheckedIOException;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -19,6 +21,7 @@ final class Child implements AutoCloseable {
   private final ProcessBuilder builder;
   private volatile Process process;
   private boolean wanted;
+private long logStart;
 
   /** Takes JVM options and a class path, and then a main class with its arguments. */
   Child(Path home, List<String> options, List<String> main, Map<String, String> environment) throws IOException {
@@ -47,7 +50,8 @@ final class Child implements AutoCloseable {
 
   synchronized void start() throws IOException {
     wanted = true;
-    process = builder.start();
+    logStart = home.resolve("log").toFile().length();
+process = builder.start();
   }
 
   /** Starts it again if it has ended by itself, and tells whether it had. */
@@ -59,7 +63,16 @@ final class Child implements AutoCloseable {
     return ended;
   }
 
-  /** Sends SIGKILL. */
+  /** Tells whether it is meant to be down, or has printed something since its last start. */
+synchronized boolean isDownOrHasPrinted(String text) {
+ try {
+  return !wanted || Files.readString(home.resolve("log"), ISO_8859_1).indexOf(text, (int) logStart) >= 0;
+ } catch (IOException e) {
+  throw new UncheckedIOException(e);
+ }
+}
+
+/** Sends SIGKILL. */
   void kill() {
     dismiss().ifPresent(ProcessHandle::destroyForcibly);
     awaitEnd();

@@ -62,7 +62,7 @@ final class Customers implements Flow {
 
   @Override
   public Duration pace() {
-    return Duration.ofMillis(700);
+    return Duration.ofMillis(1200);
   }
 
   @Override

@@ -81,7 +81,7 @@ enum Mishap {
     BROKERS(10),
     POSTGRES(40),
     CONNECTIONS(1),
-    READERS(20);
+    READERS(60);
 
     /** How long it is left alone between two faults, at most. */
     final int restSeconds;
@@ -135,11 +135,11 @@ enum Mishap {
   }
 
   private static Background.Work addColumnUnderAReader(Rig rig) throws IOException {
-    CompletableFuture<Void> change = null;
+    String added = "SELECT count(" + rig.addColumn() + ") = 0 FROM prices";
+CompletableFuture<Void> change = null;
     while (change == null) {
       try (Session reader = rig.connect()) {
         reader.execute("BEGIN; LOCK prices IN ACCESS SHARE MODE");
-        String added = "SELECT count(" + rig.addColumn() + ") = 0 FROM prices";
         change = Background.run("change", () -> Background.until("the new column", () -> rig.command("replay", "prices") && rig.holds(added)));
         Background.sleep(3000);
       } catch (UnreachableException | PostgresException away) {

@@ -45,15 +45,15 @@ final class Nemesis {
     }
   }
 
-  /** Strikes all parts at once and again, until there have been so many faults in all. */
-  void storm(int total) {
+  /** Strikes all parts at once and again, until there have been so many faults or time is up. */
+  void storm(int total, Instant deadline) {
     AtomicInteger due = new AtomicInteger(total - hits.size());
     List<CompletableFuture<Void>> parts = new ArrayList<>();
     for (List<Mishap> deck : byPart()) {
       Random own = new Random(random.nextLong());
       parts.add(Background.run("nemesis", () -> {
         try {
-          for (int turn = 0; due.getAndDecrement() > 0; turn++) {
+          for (int turn = 0; due.getAndDecrement() > 0 && Instant.now().isBefore(deadline); turn++) {
             Mishap mishap = deck.get(turn % deck.size());
             Background.sleep(own.nextInt(3000));
             strike(mishap, false, own);

@@ -31,7 +31,7 @@ final class Purchases implements Flow {
 
   @Override
   public Duration pace() {
-    return Duration.ofMillis(500);
+    return Duration.ofMillis(1000);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.sluice.cli.fault.rig;
 
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.locks.ReadWriteLock;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.catalog.Database;
@@ -40,7 +42,8 @@ final class Rig implements AutoCloseable {
   private final List<Child> children = new CopyOnWriteArrayList<>();
   private final AtomicInteger turn = new AtomicInteger();
   private final AtomicInteger addedColumns = new AtomicInteger();
-  private volatile boolean closed;
+  private final ReadWriteLock commands = new ReentrantReadWriteLock(true);
+private volatile boolean closed;
 
   Rig(Path directory, Supplier<String> postgres, String brokers) throws IOException {
     this.directory = directory;
@@ -52,15 +55,22 @@ final class Rig implements AutoCloseable {
 
   /** Writes the project for some flows. */
   void define(List<Flow> flows) {
-    project.define("datasets:\n" + flows.stream().map(Flow::yaml).collect(joining()));
+    project.define("kafka: {partitions: 2}\ndatasets:\n" + flows.stream().map(Flow::yaml).collect(joining()));
   }
 
-  /** Adds a column to {@code prices} in the project's file, and returns its name. */
+  /** Adds a column to {@code prices} in the project's file, and returns its name. It waits for
+those that have read the old file and not declared it yet, which would take the column back. */
   String addColumn() throws IOException {
     String column = "extra" + addedColumns.incrementAndGet();
     Path yaml = project.directory.resolve("sluice.yaml");
     Path draft = project.write("draft", Files.readString(yaml).replace("price: integer", "price: integer, " + column + ": {type: text, optional: true}"));
-    Files.move(draft, yaml, StandardCopyOption.ATOMIC_MOVE);
+    commands.writeLock().lock();
+try {
+  Background.until("the services to start", () -> services().allMatch(child -> child.isDownOrHasPrinted("Serving on")));
+  Files.move(draft, yaml, StandardCopyOption.ATOMIC_MOVE);
+} finally {
+  commands.writeLock().unlock();
+}
     return column;
   }
 
@@ -101,7 +111,13 @@ final class Rig implements AutoCloseable {
 
   /** Runs a command beside the services, and tells whether it succeeded. */
   boolean command(String... arguments) {
-    TestProject.Result result = project.sluice(arguments);
+    TestProject.Result result;
+commands.readLock().lock();
+try {
+  result = project.sluice(arguments);
+} finally {
+  commands.readLock().unlock();
+}
     if (result.exitCode() != 0 && result.exitCode() != 3) {
       System.out.println(List.of(arguments) + " ended with " + result.exitCode() + ": " + result.err());
     }
@@ -125,7 +141,7 @@ final class Rig implements AutoCloseable {
   public void close() throws IOException {
     closed = true;
     try (wire; kafka) {
-      Stream.concat(ingests.stream(), builders.stream()).forEach(node -> node.process().close());
+      services().forEach(Child::close);
     }
   }
 
@@ -146,4 +162,8 @@ final class Rig implements AutoCloseable {
       Background.sleep(1000);
     }
   }
+
+private Stream<Child> services() {
+return Stream.concat(ingests.stream(), builders.stream()).map(Node::process);
+}
 }
