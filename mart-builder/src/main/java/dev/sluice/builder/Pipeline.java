@@ -1,5 +1,6 @@
 package dev.sluice.builder;
 
+import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.builder.topology.LocalState;
 import dev.sluice.builder.topology.Roll;
 import dev.sluice.builder.topology.StreamsApplication;
@@ -116,14 +117,18 @@ final class Pipeline implements AutoCloseable {
     if (!leads()) {
       return;
     }
-    Map<TopicPartition, Long> consumed = topics.consumed(epoch, new Positions(session, epoch));
-    if (!consumed.equals(purged)) {
-      topics.purge(consumed);
-      purged = consumed;
-    }
+    try {
+  Map<TopicPartition, Long> consumed = topics.consumed(epoch, new Positions(session, epoch));
+  if (!consumed.equals(purged)) {
+    topics.purge(consumed);
+    purged = consumed;
   }
+} catch (UnreachableException e) {
+  LOG.debug("Could not delete consumed records; the next round will", e);
+}
+}
 
-  /** Lets {@link #close} return without committing, since the epoch is over. */
+/** Lets {@link #close} return without committing, since the epoch is over. */
   void abandon() {
     streams.abandon();
   }

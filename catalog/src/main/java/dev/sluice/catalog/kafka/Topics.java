@@ -1,5 +1,10 @@
 package dev.sluice.catalog.kafka;
 
+import org.apache.kafka.common.errors.TopicExistsException;
+import java.util.function.Supplier;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.TimeUnit;
+import java.time.Instant;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import static java.util.stream.Collectors.toMap;
@@ -30,6 +35,7 @@ public final class Topics {
   public static final Duration KEEP_DELETIONS = Duration.ofDays(1);
 
   private static final int MAX_REPLICAS = 3;
+private static final Duration TIME_TO_APPEAR = Duration.ofSeconds(15);
 
   private final Cluster cluster;
   private final Admin admin;
@@ -63,27 +69,39 @@ public final class Topics {
   /** Makes the topics and returns their ids. */
   private Map<String, String> create(Epoch epoch) {
     List<NewTopic> topics = wanted(epoch, replicas());
-    var created = admin.createTopics(topics);
-    Map<String, String> ids =
-        topics.stream()
-            .collect(
-                toMap(
-                    NewTopic::name,
-                    topic -> cluster.await(created.topicId(topic.name())).toString()));
-    // Waits for every partition's leader, which may lag behind the controller's answer.
-    offsets(partitions(epoch, Topic.values()), OffsetSpec.earliest());
-    return ids;
-  }
+    // The names are new, so a topic that exists is from an attempt whose answer was lost.
+admin.createTopics(topics).values().values().forEach(created -> cluster.awaitUnless(created, TopicExistsException.class));
+awaitLeaders(partitions(epoch, Topic.values()));
+return onceKnown(() -> cluster.await(admin.describeTopics(topics.stream().map(NewTopic::name).toList()).allTopicNames())).values().stream()
+  .collect(toMap(TopicDescription::name, topic -> topic.topicId().toString()));
+}
 
-  /**
-   * Asks for the topics and their consumer group to be removed. Those that are gone are no matter.
-   */
-  void delete(Epoch epoch) {
+/** Asks for the topics and their consumer group to be removed. Those that are gone are no matter. */
+void delete(Epoch epoch) {
     admin.deleteConsumerGroups(List.of(epoch.application()));
     admin.deleteTopics(epoch.topicIds().keySet());
   }
 
-  /** Says why the epoch's topics no longer continue what Postgres holds, if that is so. */
+  /** Waits for the brokers, which learn of new topics after the controller has answered. */
+void awaitLeaders(Collection<TopicPartition> partitions) {
+onceKnown(() -> offsets(partitions, OffsetSpec.earliest()));
+}
+
+private static <T> T onceKnown(Supplier<T> question) {
+Instant deadline = Instant.now().plus(TIME_TO_APPEAR);
+  while (true) {
+    try {
+      return question.get();
+    } catch (SluiceException e) {
+      if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || Instant.now().isAfter(deadline)) {
+        throw e;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+    }
+  }
+}
+
+/** Says why the epoch's topics no longer continue what Postgres holds, if that is so. */
   public Optional<String> disagreement(Epoch epoch, Positions positions) {
     for (var topic : admin.describeTopics(epoch.topicIds().keySet()).topicNameValues().entrySet()) {
       if (!idOf(topic.getValue()).equals(epoch.topicIds().get(topic.getKey()))) {

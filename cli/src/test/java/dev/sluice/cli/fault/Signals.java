@@ -18,7 +18,12 @@ public final class Signals {
     send("-CONT", processes);
   }
 
-  private static void send(String signal, List<ProcessHandle> processes) {
+  /** Has JVMs print their threads. */
+public static void dumpThreads(List<ProcessHandle> processes) {
+send("-QUIT", processes);
+}
+
+private static void send(String signal, List<ProcessHandle> processes) {
     String ids = processes.stream().filter(ProcessHandle::isAlive).map(process -> " " + process.pid()).collect(joining());
     try {
       new ProcessBuilder("sh", "-c", "kill " + signal + ids).start().onExit().join();

@@ -85,11 +85,12 @@ class PinnedFormatsTest {
   void theLedgerIsTakenUpAndANewerOneRefused(@TempDir Path directory) throws Exception {
     try (TestProject project = project(directory); Session session = project.database().connect()) {
       session.execute(Files.readString(FIXTURES.resolve("postgres.sql")));
-      project.sluice("verify").expect(0);
+      
       assertThat(project.deliver("cities", "late.csv", "id,city\n1,Molde\n2,Alta\n", "--period", "2024-02").expect(0).err()).contains("Rebuilding the stream state");
       assertThat(project.rows("SELECT city, _valid_from::date FROM cities_history WHERE id = 1 ORDER BY 2")).containsExactly("Oslo,2024-01-01", "Molde,2024-02-01", "Bergen,2024-03-01");
       assertThat(project.rows("TABLE totals")).containsExactly("Bergen,5");
-      project.sluice("status").expect(0);
+      project.sluice("verify").expect(0);
+project.sluice("status").expect(0);
       project.sluice("stats", "cities").expect(0);
 
       session.execute("UPDATE pinned_meta.migrations SET version = '999' WHERE version = '1'");

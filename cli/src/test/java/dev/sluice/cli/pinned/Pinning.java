@@ -72,7 +72,7 @@ private static void write(TestProject project, SystemPostgres postgres) throws I
     service.post(upload + "2024-03", "id,city\n1,Bergen\n").expect(200);
     service.post(upload + "2024-04", "id,city\n1,Hamar\n").expect(200);
     service.post(upload + "2024-05", "id,city\n1,a\n2,b\n").expect(422);
-    service.post(upload + "2024-06", "id,city\n" + "1,Oslo\n".repeat(10_000) + "2,\"").expect(422);
+    service.post(upload + "2024-06", ("id,city\n" + "1,Oslo\n".repeat(200_000) + "2,å").getBytes(ISO_8859_1)).expect(422);
     project.sluice("undo", "cities", "2024-04").expect(0);
     service.post("/v1/datasets/visits/events?wait=true", "{\"op\": \"insert\", \"id\": \"a\", \"data\": {\"id\": 1, \"n\": 5}}", "Idempotency-Key", "k").expect(200);
     project.sluice("recover", "visits").expect(0);

@@ -1,5 +1,6 @@
 package dev.sluice.builder.topology;
 
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.catalog.kafka.Cluster;
@@ -154,7 +155,10 @@ public final class StreamsApplication implements AutoCloseable {
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 30_000);
     settings.put(
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 500);
-    // A record is megabytes of work, and what one poll returns is done before the next commit.
+    // An idle admin client notices a hung broker only at this deadline, in the middle of a rebalance.
+settings.put(StreamsConfig.adminClientPrefix(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG), 8_000);
+settings.put(StreamsConfig.adminClientPrefix(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG), 8_000);
+// A record is megabytes of work, and what one poll returns is done before the next commit.
     settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 8);
     settings.put(
         StreamsConfig.consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 2 << 20);

@@ -40,6 +40,8 @@ final class Brokers implements AutoCloseable {
       log.cleaner.dedupe.buffer.size=16777216
       log.retention.check.interval.ms=10000
       log.segment.delete.delay.ms=1000
+      request.timeout.ms=10000
+      replica.socket.timeout.ms=10000
       num.network.threads=1
       num.io.threads=2
       group.coordinator.threads=1

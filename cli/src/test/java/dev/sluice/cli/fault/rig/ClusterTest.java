@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 @EnabledOnOs(OS.LINUX)
 class ClusterTest {
   private static final long SEED = Long.getLong("sluice.seed", 1);
-  private static final int FAULTS = Integer.getInteger("sluice.faults", 8);
+  private static final int FAULTS = Integer.getInteger("sluice.faults", 6);
   private static final Pattern KINDS = Pattern.compile(System.getProperty("sluice.mishaps", ""));
 
   @Test

@@ -24,7 +24,7 @@ record Node(Child process, URI address, Path state) {
   static Node of(Path home, Path state, TestProject project, List<String> jvm, List<String> options) throws IOException {
     String listen = "127.0.0.1:" + Child.freePort();
     Map<String, String> environment = new HashMap<>(project.environment);
-    environment.putAll(Map.of("SLUICE_STATE_DIR", state.toString(), "SLUICE_LOG_FORMAT", "json"));
+    environment.putAll(Map.of("SLUICE_STATE_DIR", state.toString(), "SLUICE_LOG_FORMAT", "json", "SLUICE_LOG_LEVEL", System.getProperty("sluice.log", "info")));
     List<String> main = new ArrayList<>(List.of(Main.class.getName(), "serve", "--listen", listen, "-p", project.directory.toString()));
     main.addAll(options);
     return new Node(new Child(home, jvm, main, environment), URI.create("http://" + listen), state);

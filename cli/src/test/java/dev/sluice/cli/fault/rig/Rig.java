@@ -163,7 +163,7 @@ try {
     }
   }
 
-private Stream<Child> services() {
+Stream<Child> services() {
 return Stream.concat(ingests.stream(), builders.stream()).map(Node::process);
 }
 }

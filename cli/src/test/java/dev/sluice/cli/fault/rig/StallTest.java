@@ -77,7 +77,7 @@ class StallTest {
     assertThat(file("a.csv", "k,v\n1,a\0b\n", "", 0)).contains("422", "NUL");
     assertThat(file("b.csv", "k,v\n" + "k".repeat(3000) + ",1\n", "", 0)).contains("422", "key");
     assertThat(file("c.csv", "k,v\n1,", "x".repeat(1 << 20), 50)).contains("422", "16 MiB");
-    assertThat(file("d.csv", "k,v", ",x".repeat(1000), 1000)).contains("422", "20,000");
+    assertThat(file("d.csv", "k,v", ",x".repeat(1000), 1000)).contains("422", "20000");
     assertThat(file("e.json", "[{\"k\": 1, \"v\": ", "[".repeat(1000), 1000)).contains("422", "deep");
     assertThat(file("f.jsonl", "", (" ".repeat(1023) + "\n").repeat(1024), 300)).contains("422", "max_expansion");
     assertThat(file("g.csv", "k,v\n", "hot,x\n".repeat(1000), 1500)).contains("422", "more rows than");

@@ -1,5 +1,6 @@
 package dev.sluice.cli.fault.rig;
 
+import dev.sluice.cli.fault.Signals;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.catalog.PostgresException;
@@ -69,7 +70,10 @@ final class Traffic implements AutoCloseable {
         return due.isEmpty();
       });
     } catch (org.awaitility.core.ConditionTimeoutException e) {
-      throw new AssertionError("Stuck: " + due + ", with " + rig.violations, e);
+      Signals.dumpThreads(rig.services().map(Child::handle).toList());
+System.out.println(Instant.now() + " Stuck: " + due + ". The services' logs show their threads");
+Background.sleep(1000);
+throw new AssertionError("Stuck: " + due + ", with " + rig.violations, e);
     }
     return Duration.between(start, Instant.now());
   }
