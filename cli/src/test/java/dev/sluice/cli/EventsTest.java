@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import dev.sluice.catalog.SessionPool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -133,7 +134,8 @@ class EventsTest extends ServedProjectTest {
     project.sluice("check").expect(0);
     try (TestTopic topic = new TestTopic(project, table.name(), 1);
         Cluster cluster = new Cluster(project.environment.get("SLUICE_KAFKA"), Map.of());
-        Inbox inbox = new Inbox(project.project(), cluster);
+        SessionPool sessions = new SessionPool(project.database());
+        Inbox inbox = new Inbox(project.project(), cluster, sessions);
         Session session = project.database().connect()) {
       Inbox.Ticket ticket = null;
       for (int round = 0; round < 2; round++) {

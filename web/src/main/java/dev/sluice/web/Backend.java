@@ -38,9 +38,9 @@ public final class Backend implements AutoCloseable {
     this.project = project;
     this.database = database;
     this.cluster = cluster;
-    inbox = new Inbox(project, cluster);
     sessions = new SessionPool(database);
-    uploads = new UploadDesk(sessions, cluster, project.name());
+    inbox = new Inbox(project, cluster, sessions);
+    uploads = new UploadDesk(sessions, cluster, project);
     pulse = new Pulse(project, sessions, cluster);
   }
 

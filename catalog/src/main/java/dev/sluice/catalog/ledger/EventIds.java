@@ -34,10 +34,27 @@ public final class EventIds {
             (Object) ids.toArray(UUID[]::new)));
   }
 
+  /** Binds a request's key to its content, and tells whether no other content has it. */
+  public boolean claim(String dataset, String key, String digest) {
+    return session.holds(
+        "INSERT INTO "
+            + session.names().meta("request_keys")
+            + " AS known (dataset, key, digest) VALUES (?, ?, ?)"
+            + " ON CONFLICT (dataset, key) DO UPDATE SET digest = known.digest RETURNING digest = ?",
+        dataset,
+        key,
+        digest,
+        digest);
+  }
+
   /** Counts back from the newest id, so that a resend is still known after Sluice has rested. */
   public void prune() {
     session.update(
         "DELETE FROM %s WHERE stored_at < (SELECT max(stored_at) FROM %1$s) - interval '8 days'"
             .formatted(table));
+    session.update(
+        "DELETE FROM "
+            + session.names().meta("request_keys")
+            + " WHERE stored_at < now() - interval '7 days'");
   }
 }

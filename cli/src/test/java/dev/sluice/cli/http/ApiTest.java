@@ -129,6 +129,8 @@ class ApiTest {
     service.post(events + "?wait=yes", good).expect(400);
     service.post("/v1/datasets/fact/events", good).expect(404);
     service.post("/v1/datasets/whole/events", good).expect(409);
+    assertThat(service.post(events, good, "Idempotency-Key", "a").expect(422).at("/detail"))
+        .contains("Idempotency-Key");
     service
         .post(events + "?wait=true", "{\"n\": 1}\n{\"n\": 1}", "Idempotency-Key", "a")
         .expect(200);

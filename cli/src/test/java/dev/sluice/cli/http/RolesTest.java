@@ -1,5 +1,14 @@
 package dev.sluice.cli.http;
 
+import org.apache.commons.codec.digest.DigestUtils;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.schemas.codec.Envelope;
+import java.io.ByteArrayInputStream;
+import java.util.zip.InflaterInputStream;
+import dev.sluice.catalog.kafka.Cluster;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.TopicPartition;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -73,6 +82,50 @@ class RolesTest {
     project.sluice("run").expect(0);
 
     assertThat(project.rows("SELECT n FROM facts ORDER BY n")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void excludedFieldsNeverReachKafka() throws IOException {
+    project.define(
+        """
+        datasets:
+          facts:
+            mode: mutation
+            mutation_key: n
+            columns: {n: integer, note: text}
+            exclude: [card]
+            read: {max_errors: 1}
+            archive: archive
+        """);
+    String file = "n,Card,note\n1,hidden,uploaded\n2,hidden\n";
+    try (TestService ingest = new TestService(project, Role.INGEST)) {
+      ingest
+          .post(
+              EVENTS,
+              """
+              {"n": 3, "note": "posted", "card": "hidden"}
+              {"op": "insert", "card": "hidden", "data": {"n": 4, "CARD": "hidden"}}
+              {"op": "upsert", "data": {"n": 5, "card": "hidden"}}
+              {"n": 6, "card": "hidden"
+              {"n": 7, "note": "\\ud800"}""")
+          .expect(202);
+      ingest.post(DELIVERIES + "?period=2024", file).expect(202);
+      ingest.post(DELIVERIES, "[{\"card\": \"hidden\"", "Content-Type", "application/json").expect(422);
+
+      assertThat(heldByKafka(".inbox.facts")).contains("posted").doesNotContain("hidden");
+      assertThat(heldByKafka(".uploads")).contains("uploaded").doesNotContain("hidden");
+    }
+    project.sluice("run").expect(0);
+
+    assertThat(project.rows("SELECT n, note FROM facts ORDER BY n"))
+        .containsExactly("1,uploaded", "3,posted", "4,");
+    assertThat(project.sluice("rejects", "facts", "--csv").expect(0).out())
+        .hasLineCount(5)
+        .contains("upsert", "not a JSON object", "surrogate")
+        .doesNotContain("hidden");
+    assertThat(project.directory.resolve("archive/facts")).isDirectoryContaining("glob:**/2024-*.zip");
+    assertThat(project.rows("SELECT digest FROM " + project.name + "_meta.deliveries WHERE id > 0"))
+        .containsExactly(DigestUtils.sha256Hex(file));
   }
 
   @Test
@@ -173,6 +226,25 @@ class RolesTest {
           .doesNotContain("Upload");
       ingest.post("/datasets/facts/replay", "", "Cookie", cookie).expect(403);
       ingest.get("/", "Cookie", cookie.replaceFirst("=", "=9")).expect(401);
+    }
+  }
+
+  /** Returns the text of a topic's only record. Requests of events are compressed. */
+  private String heldByKafka(String suffix) throws IOException {
+    TopicPartition topic = new TopicPartition(project.name + suffix, 0);
+    try (Cluster cluster = new Cluster(project.environment.get("SLUICE_KAFKA"), Map.of());
+        Consumer<byte[], byte[]> consumer = cluster.consumer()) {
+      consumer.assign(List.of(topic));
+      consumer.seek(topic, 0);
+      assertThat(consumer.endOffsets(List.of(topic))).containsValue(1L);
+      byte[] value = consumer.poll(Duration.ofMinutes(1)).records(topic).get(0).value();
+      return new String(
+          suffix.equals(".uploads")
+              ? value
+              : new InflaterInputStream(
+                      new ByteArrayInputStream(Envelope.open(value, JsonNode.class).body()))
+                  .readAllBytes(),
+          UTF_8);
     }
   }
 }

@@ -53,7 +53,7 @@ record Archive(Project project, Path folder) {
   /** Writes the zip before the load, so that no crash leaves a loaded file without one. */
   Receipt around(Candidate file, Supplier<Receipt> load) {
     try {
-      Path zip = folder.resolve(file.dataset().name()).resolve(zipName(file));
+      Path zip = zip(file);
       boolean fresh = !Files.exists(zip);
       write(file, zip);
       boolean refused = true;
@@ -73,6 +73,15 @@ record Archive(Project project, Path folder) {
       throw new RefusedException(
           "Cannot archive %s in %s: %s".formatted(file.origin().location(), folder, e), e);
     }
+  }
+
+  /** Writes the zip of a file that is loaded later, or never. */
+  void keep(Candidate file) throws IOException {
+    write(file, zip(file));
+  }
+
+  private Path zip(Candidate file) throws IOException {
+    return folder.resolve(file.dataset().name()).resolve(zipName(file));
   }
 
   private void write(Candidate file, Path zip) throws IOException {

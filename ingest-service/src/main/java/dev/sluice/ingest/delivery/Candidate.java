@@ -70,6 +70,11 @@ record Candidate(Dataset dataset, Origin origin, Offer offer, ReadSettings read)
             Stream.concat(offer.permits().stream(), more.stream()).toList()));
   }
 
+  /** Returns the folder to archive it in. A recording's file has been archived already. */
+  Optional<String> archive() {
+    return dataset.archive().filter(folder -> !origin.isRecording());
+  }
+
   String label() {
     return dataset.name() + " " + offer.name();
   }

@@ -44,6 +44,9 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
   private UUID write(BatchSink sink, ReadSettings read, Optional<String> fingerprint)
       throws IOException {
     Origin origin = file.origin();
+    if (origin.isRecording()) {
+      return play(sink);
+    }
     try (InputStream stored = progress.track(file.label(), origin.sizeBytes(), origin.open());
         Unpacked content = Unpacked.of(stored, origin.name(), read);
         RowSource rows = Formats.open(content, file.dataset(), read);
@@ -53,6 +56,18 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
       String digest = rows.partial() ? file.digestOfPart(content.digest()) : content.digest();
       batch.end(new Trailer(digest, rows.notes(), rows.filtered(), rows.partial()));
       return batch.id();
+    }
+  }
+
+  private UUID play(BatchSink sink) throws IOException {
+    Origin origin = file.origin();
+    try (InputStream stored = progress.track(file.label(), origin.sizeBytes(), origin.open())) {
+      Recording recording = new Recording(stored, file.dataset());
+      try (BatchSink.Batch batch =
+          sink.begin(request(new Source(origin.location(), Optional.empty(), recording.layout())))) {
+        batch.end(recording.play(batch::chunk));
+        return batch.id();
+      }
     }
   }
 
@@ -70,9 +85,13 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
 
   static String digest(Candidate file) {
     Origin origin = file.origin();
-    try (InputStream stored = origin.open();
-        Unpacked content = Unpacked.of(stored, origin.name(), file.read())) {
-      return content.digest();
+    try (InputStream stored = origin.open()) {
+      if (origin.isRecording()) {
+        return new Recording(stored, file.dataset()).play(chunk -> {}).digest();
+      }
+      try (Unpacked content = Unpacked.of(stored, origin.name(), file.read())) {
+        return content.digest();
+      }
     } catch (IOException e) {
       throw unreadable(origin, e);
     }

@@ -168,7 +168,7 @@ public final class Loader {
       if (declined.isPresent()) {
         return file.outcome(declined.get());
       }
-      if (!piped && !origin.isRemote() && file.dataset().archive().isEmpty()) {
+      if (!piped && !origin.isRemote() && file.archive().isEmpty()) {
         fetching = false;
         return file.outcome(send(file));
       }
@@ -204,9 +204,7 @@ public final class Loader {
     return declined(file, known -> Optional.of(digestByContent(file, known)))
         .orElseGet(
             () ->
-                file.dataset()
-                    .archive()
-                    .map(
+                file.archive().map(
                         folder ->
                             new Archive(project, project.directory().resolve(folder))
                                 .around(file, load))

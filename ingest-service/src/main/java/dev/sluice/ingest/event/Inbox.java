@@ -1,5 +1,12 @@
 package dev.sluice.ingest.event;
 
+import dev.sluice.schemas.error.RefusedException;
+import dev.sluice.ingest.format.EventSplitter;
+import dev.sluice.catalog.ledger.EventIds;
+import dev.sluice.catalog.SessionPool;
+import org.apache.commons.codec.digest.DigestUtils;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.InputTopics;
@@ -35,7 +42,8 @@ public final class Inbox implements AutoCloseable {
 
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-  private final String project;
+  private final Project project;
+  private final SessionPool sessions;
   private final Cluster cluster;
   private final Producer<byte[], byte[]> producer;
 
@@ -66,17 +74,25 @@ public final class Inbox implements AutoCloseable {
   public final class Draft {
     private final String dataset;
     private final Optional<String> key;
+    private final EventSplitter splitter;
+    private final MessageDigest content = DigestUtils.getSha256Digest();
     private final RequestRecord.Packer packer = new RequestRecord.Packer();
     private long bytes;
 
-    private Draft(String dataset, Optional<String> key) {
-      this.dataset = dataset;
+    private Draft(Dataset dataset, Optional<String> key) {
+      this.dataset = dataset.name();
+      this.splitter = new EventSplitter(dataset, project.timeZone());
       this.key = key;
     }
 
-    /** Adds an event as it was written, good or bad, or throws {@link TooLargeException}. */
+    /** Adds an event, good or bad, without its excluded fields, or throws {@link TooLargeException}. */
     public void add(long line, byte[] event) throws IOException {
-      packer.add(line, event);
+      byte[] kept = splitter.withoutExcluded(event);
+      packer.add(line, kept);
+      if (key.isPresent()) {
+        content.update(kept);
+        content.update((byte) '\n');
+      }
       bytes += event.length;
       if (packer.events() > MAX_EVENTS
           || bytes > MAX_BYTES
@@ -91,14 +107,19 @@ public final class Inbox implements AutoCloseable {
       }
     }
 
-    /** Returns once Kafka holds the request, or throws {@link UnreachableException}. */
+    /**
+     * Returns once Kafka holds the request, or throws {@link UnreachableException}.
+     *
+     * @throws RefusedException if its key came before with other events
+     */
     public Ticket send() throws IOException {
-      String topic = InputTopics.inbox(project, dataset);
+      Optional<String> identity = key.map(this::claim);
+      String topic = InputTopics.inbox(project.name(), dataset);
       // Looked up each time, since the topic may have been deleted with the broker's data.
       String topicId = new InputTopics(cluster).idOf(topic);
       RequestRecord.Header header =
           new RequestRecord.Header(
-              key.orElseGet(() -> UUID.randomUUID().toString()), key, packer.events());
+              key.orElseGet(() -> UUID.randomUUID().toString()), identity, packer.events());
       Future<RecordMetadata> sent =
           producer.send(new ProducerRecord<>(topic, 0, null, packer.seal(header)));
       if (!cluster.answers(sent, PATIENCE.toMillis())) {
@@ -108,11 +129,22 @@ public final class Inbox implements AutoCloseable {
       return new Ticket(
           dataset, header.events(), topic, topicId, cluster.await(sent).offset(), header.origin());
     }
+
+    /** Only the same events count as a resend, even once the key has expired. */
+    private String claim(String given) {
+      String digest = HexFormat.of().formatHex(content.digest());
+      if (!sessions.call(session -> new EventIds(session).claim(dataset, given, digest))) {
+        throw new RefusedException(
+            "Cannot use this Idempotency-Key: it came before with other events");
+      }
+      return digest + " " + given;
+    }
   }
 
   /** Makes the inbox topics. Readers that start afterwards have no need to discover them. */
-  public Inbox(Project project, Cluster cluster) {
-    this.project = project.name();
+  public Inbox(Project project, Cluster cluster, SessionPool sessions) {
+    this.project = project;
+    this.sessions = sessions;
     this.cluster = cluster;
     new InputTopics(cluster)
         .create(
@@ -125,7 +157,7 @@ public final class Inbox implements AutoCloseable {
 
   /** Begins a request to a dataset that {@linkplain Events#areTakenBy takes events}. */
   public Draft begin(Dataset dataset, Optional<String> idempotencyKey) {
-    return new Draft(dataset.name(), idempotencyKey);
+    return new Draft(dataset, idempotencyKey);
   }
 
   @Override

@@ -23,7 +23,7 @@ record RequestRecord(Header header, byte[] packed) {
    * What is known of the request.
    *
    * @param name tells its rejected events from those of others
-   * @param key its idempotency key
+   * @param key what its resends share: its idempotency key, and the digest of its events
    */
   record Header(String name, Optional<String> key, long events) {
     String origin() {

@@ -55,12 +55,14 @@ public final class EventSplitter {
 
   private final Dataset dataset;
   private final JsonSplitter rows;
+  private final Exclusion exclusion;
   private final Converter times;
   private final CharsetDecoder decoder = UTF_8.newDecoder();
 
   public EventSplitter(Dataset dataset, ZoneId zone) {
     this.dataset = dataset;
     rows = new JsonSplitter("the event", ReadSettings.Format.JSONL, dataset);
+    exclusion = new Exclusion(dataset.exclude());
     times =
         new Conversion(
                 ColumnType.of(ColumnType.Kind.TIMESTAMPTZ),
@@ -85,6 +87,11 @@ public final class EventSplitter {
           "The event is larger than " + Messages.ROW_LIMIT);
     }
     return decode(value, this::read);
+  }
+
+  /** Returns an event, good or bad, without the fields that the dataset excludes. */
+  public byte[] withoutExcluded(byte[] value) {
+    return dataset.exclude().isEmpty() ? value : withoutExcluded(read(value).text()).getBytes(UTF_8);
   }
 
   /** Reads a Kafka record with no value, which deletes its key. */
@@ -117,7 +124,7 @@ public final class EventSplitter {
       }
     }
     out.begin(line);
-    out.endUnreadable(fault.get().code(), fault.get().message(), record);
+    out.endUnreadable(fault.get().code(), fault.get().message(), withoutExcluded(record));
     return List.of();
   }
 
@@ -134,7 +141,18 @@ public final class EventSplitter {
 
   private Event read(String text) {
     String json = text.startsWith("\uFEFF") ? text.substring(1) : text;
-    return dataset.envelope() && json.contains("\"op\"") ? open(json) : Event.bare(json);
+    if (json.equals(Exclusion.WITHHELD)) {
+      return Event.bad(json, RejectCode.MALFORMED, "The event is not a JSON object in UTF-8");
+    }
+    Event event = dataset.envelope() && json.contains("\"op\"") ? open(json) : Event.bare(json);
+    // The row loses its excluded fields when it is written, but the text around it is kept.
+    return event.others().isEmpty() || dataset.exclude().isEmpty()
+        ? event
+        : open(withoutExcluded(json));
+  }
+
+  private String withoutExcluded(String event) {
+    return exclusion.cutFromEvent(event, dataset.envelope());
   }
 
   private Event open(String text) {

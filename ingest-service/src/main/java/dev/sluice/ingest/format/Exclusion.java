@@ -1,5 +1,6 @@
 package dev.sluice.ingest.format;
 
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sluice.ingest.format.JsonPart.Members;
 import dev.sluice.schemas.codec.Json;
@@ -13,6 +14,9 @@ import java.util.StringJoiner;
 final class Exclusion {
   /** Stands for a record from which the excluded fields cannot be cut. */
   static final String WITHHELD = "(not kept, since it may hold an excluded field)";
+
+  private static final Set<String> ENVELOPE = Set.of("op", "time", "id");
+  private static final Pattern HALF_A_CHARACTER = Pattern.compile("\\p{Cs}");
 
   private final List<String> paths;
   private final Set<String> unmet;
@@ -35,6 +39,38 @@ final class Exclusion {
   /** Returns a JSON record without the fields, be they its own or a feature's properties. */
   JsonPart cut(JsonPart record) throws IOException {
     return paths.isEmpty() ? record : cut(record, "");
+  }
+
+  /**
+   * Returns an event without the fields, in its row and beside it. Unlike a row, it need not be
+   * sound.
+   */
+  String cutFromEvent(String event, boolean mayHaveEnvelope) {
+    if (paths.isEmpty()) {
+      return event;
+    }
+    try {
+      JsonPart whole = new JsonPart(JsonToken.START_OBJECT, event);
+      Members members = whole.members();
+      if (!mayHaveEnvelope || members.get("op").isEmpty()) {
+        return cut(whole).text();
+      }
+      StringJoiner kept = new StringJoiner(",", "{", "}");
+      for (int i = 0; i < members.names().size(); i++) {
+        String name = members.names().get(i);
+        JsonPart value = members.values().get(i);
+        if (name.equals("data")) {
+          kept.add("\"data\":" + (value.isObject() ? cut(value).text() : Json.write(WITHHELD)));
+        } else if (ENVELOPE.contains(name)) {
+          kept.add(Json.write(name) + ":" + spell(value));
+        } else if (!covers(name)) {
+          kept.add(Json.write(name) + ":" + spell(cut(value, name + ".")));
+        }
+      }
+      return kept.toString();
+    } catch (IOException notJson) {
+      return WITHHELD;
+    }
   }
 
   /** A misspelled name would let the field through unnoticed. */
@@ -77,6 +113,14 @@ final class Exclusion {
   }
 
   private static String spell(JsonPart part) {
-    return part.token() == JsonToken.VALUE_STRING ? Json.write(part.text()) : part.text();
+    if (part.token() != JsonToken.VALUE_STRING) {
+      return part.text();
+    }
+    // Left as it is, UTF-8 would turn half a character into a question mark.
+    return part.hasBrokenCharacter()
+        ? HALF_A_CHARACTER
+            .matcher(Json.write(part.text()))
+            .replaceAll(half -> "\\\\u" + Integer.toHexString(half.group().charAt(0)))
+        : Json.write(part.text());
   }
 }

@@ -30,6 +30,11 @@ public interface Origin {
     return false;
   }
 
+  /** Returns whether its bytes are no file, but a recording of the rows that were read from one. */
+  default boolean isRecording() {
+    return false;
+  }
+
   /**
    * Returns the bytes as stored. A pipe gives them only once. A stream that is cut short fails
    * rather than ends.

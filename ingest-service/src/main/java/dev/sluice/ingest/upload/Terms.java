@@ -17,6 +17,11 @@ public record Terms(
     Optional<String> name, String extension, Optional<Period> period, List<Permit> permits) {
   private static final int MARK_CHARS = 12;
 
+  /** Returns the name that tells its format. */
+  public String fileName() {
+    return name.orElse("upload" + extension);
+  }
+
   /** In {@code append} mode a name is delivered just once, so there a made-up one has a mark. */
   Offer offer(Mode mode, UUID upload, String digest) {
     String mark = permits.contains(Permit.DUPLICATE) ? upload.toString().replace("-", "") : digest;

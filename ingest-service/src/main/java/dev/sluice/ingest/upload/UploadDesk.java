@@ -1,5 +1,10 @@
 package dev.sluice.ingest.upload;
 
+import dev.sluice.schemas.project.Project;
+import dev.sluice.ingest.origin.Spool;
+import dev.sluice.ingest.delivery.Recording;
+import dev.sluice.ingest.delivery.DryRun;
+import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.catalog.PostgresException;
@@ -39,6 +44,7 @@ public final class UploadDesk implements AutoCloseable {
   private static final int CHUNKS_IN_FLIGHT = 4;
   private static final long PATIENCE_MILLIS = 15_000;
 
+  private final Project project;
   private final SessionPool sessions;
   private final Cluster cluster;
   private final UploadTopic topic;
@@ -46,10 +52,11 @@ public final class UploadDesk implements AutoCloseable {
 
   private record Stored(long firstOffset, long lastOffset, long sizeBytes) {}
 
-  public UploadDesk(SessionPool sessions, Cluster cluster, String project) {
+  public UploadDesk(SessionPool sessions, Cluster cluster, Project project) {
+    this.project = project;
     this.sessions = sessions;
     this.cluster = cluster;
-    this.topic = new UploadTopic(cluster, project);
+    this.topic = new UploadTopic(cluster, project.name());
     this.producer = cluster.producer(Duration.ofMillis(PATIENCE_MILLIS));
   }
 
@@ -57,7 +64,7 @@ public final class UploadDesk implements AutoCloseable {
    * Returns once the upload is certain to be relayed. With a key that is known, it returns the
    * upload that took the key instead.
    *
-   * @throws RefusedException if that upload had other content or terms
+   * @throws RefusedException if that upload had other content or terms, or if the dataset excludes fields and the file cannot be read to drop them
    */
   public Upload accept(Dataset dataset, Terms terms, Optional<String> key, InputStream body)
       throws IOException {
@@ -68,19 +75,47 @@ public final class UploadDesk implements AutoCloseable {
         key.flatMap(given -> ledger(uploads -> uploads.findByKey(dataset.name(), given)));
     if (earlier.isPresent()) {
       bytes.transferTo(OutputStream.nullOutputStream());
-      return requireSame(earlier.get(), HexFormat.of().formatHex(sha.digest()));
+      return requireSame(earlier.get(), hex(sha));
     }
     requireRoom();
     UUID id = UUID.randomUUID();
+    if (dataset.exclude().isEmpty()) {
+      return queue(id, dataset, terms, key, bytes, () -> hex(sha));
+    }
+    try (Spool file = new Spool(new Incoming(terms.fileName(), bytes))) {
+      String digest = hex(sha);
+      try (InputStream rows =
+          Recording.of(project, dataset, file, terms.offer(dataset.mode(), id, digest))) {
+        return queue(id, dataset, terms, key, rows, () -> digest);
+      }
+    }
+  }
+
+  /** Tells what a load would make of a file, and keeps nothing of it. */
+  public DryRun.Result rehearse(Dataset dataset, Terms terms, InputStream body) {
+    return DryRun.of(
+        project, dataset, new Incoming(terms.fileName(), body), (label, size, stored) -> stored);
+  }
+
+  @Override
+  public void close() {
+    producer.close(Duration.ZERO);
+  }
+
+  /** Takes what yields the request's digest once the bytes have been read. */
+  private Upload queue(
+      UUID id, Dataset dataset, Terms terms, Optional<String> key, InputStream bytes, Supplier<String> digestAtEnd)
+      throws IOException {
     long from = topic.end();
     sessions.run(session -> new Uploads(session).begin(id, dataset.name(), from));
     try {
       Stored stored = store(id, bytes);
-      String digest = HexFormat.of().formatHex(sha.digest());
+      String digest = digestAtEnd.get();
       Upload.Content content =
           new Upload.Content(
               terms.offer(dataset.mode(), id, digest),
               digest,
+              !dataset.exclude().isEmpty(),
               stored.firstOffset,
               stored.lastOffset);
       return requireSame(
@@ -93,11 +128,6 @@ public final class UploadDesk implements AutoCloseable {
     } finally {
       abandonUnlessQueued(id);
     }
-  }
-
-  @Override
-  public void close() {
-    producer.close(Duration.ZERO);
   }
 
   /** The last chunk is short, and may be empty. */
@@ -158,5 +188,9 @@ public final class UploadDesk implements AutoCloseable {
           "Cannot use this Idempotency-Key: it came before with another body or other parameters");
     }
     return upload;
+  }
+
+  private static String hex(MessageDigest sha) {
+    return HexFormat.of().formatHex(sha.digest());
   }
 }

@@ -51,6 +51,11 @@ record UploadOrigin(UploadTopic topic, Upload upload) implements Origin {
   }
 
   @Override
+  public boolean isRecording() {
+    return upload.content().recorded();
+  }
+
+  @Override
   public InputStream open() throws IOException {
     if (topic.end() <= upload.content().lastOffset()) {
       throw lost();

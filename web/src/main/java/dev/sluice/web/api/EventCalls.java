@@ -1,5 +1,7 @@
 package dev.sluice.web.api;
 
+import dev.sluice.schemas.error.RefusedException;
+import io.javalin.http.UnprocessableContentResponse;
 import dev.sluice.catalog.Session;
 import dev.sluice.ingest.event.Events;
 import dev.sluice.ingest.event.Inbox;
@@ -60,7 +62,12 @@ record EventCalls(Gate gate) {
     boolean wait = parameters.flag("wait");
     Inbox.Draft draft = backend.inbox().begin(dataset, parameters.idempotencyKey());
     EventFraming.split(new Body(request, Inbox.MAX_BYTES), draft::add);
-    Inbox.Ticket ticket = draft.send();
+    Inbox.Ticket ticket;
+    try {
+      ticket = draft.send();
+    } catch (RefusedException e) {
+      throw new UnprocessableContentResponse(e.getMessage());
+    }
     Report report =
         (wait
                 ? gate.await(() -> backend.sessions().call(session -> news(ticket, session)))

@@ -44,6 +44,7 @@ paths:
         "409": {$ref: "#/components/responses/Problem", description: The dataset takes no events.}
         "413": {$ref: "#/components/responses/Problem", description: The request or an event is too large.}
         "415": {$ref: "#/components/responses/Problem", description: "The body is a form, or has an unknown encoding."}
+        "422": {$ref: "#/components/responses/Problem", description: The Idempotency-Key came before with other events.}
         "503": {$ref: "#/components/responses/Unavailable"}
 
   /v1/datasets/{dataset}/deliveries:
@@ -163,7 +164,7 @@ components:
       name: Idempotency-Key
       in: header
       schema: {type: string, minLength: 1, maxLength: 255}
-      description: Makes a resend harmless for 7 days.
+      description: Makes a resend harmless for 7 days. With other content, the same key is refused.
     ContentEncoding: {name: Content-Encoding, in: header, schema: {enum: [gzip, identity]}}
 
   responses:

@@ -195,6 +195,16 @@ CREATE TABLE event_ids (
 CREATE INDEX event_ids_by_id ON event_ids (id);
 CREATE INDEX event_ids_by_age ON event_ids (stored_at);
 
+-- What each idempotency key of a request of events came with, so that other events are refused.
+CREATE TABLE request_keys (
+  dataset text REFERENCES datasets ON DELETE CASCADE,
+  key text,
+  digest text NOT NULL,
+  stored_at timestamptz NOT NULL DEFAULT now(),
+  PRIMARY KEY (dataset, key)
+);
+CREATE INDEX request_keys_by_age ON request_keys (stored_at);
+
 -- The fields of streamed rows that are no column.
 CREATE TABLE ignored_fields (
   dataset text REFERENCES datasets ON DELETE CASCADE,
