@@ -28,7 +28,7 @@
               <tr>
                 <td><a href="${page.dataset().path()}/deliveries/${line.delivery().id()}">${line.delivery().name()}</a></td>
                 <td>@template.console.part.badge(line.delivery().status().label())</td>
-                <td>${line.isStream() ? "" : Text.moment(line.validFrom())}</td>
+                <td>${line.isStream() || line.isRefused() ? "" : Text.moment(line.validFrom())}</td>
                 @for(long count : List.of(counts.read(), counts.inserted(), counts.updated(), counts.deleted(), counts.unchanged(), counts.filtered(), counts.rejected()))
                   <td class="number ${count == 0 ? "zero" : ""}">${Text.whole(count)}</td>
                 @endfor

@@ -12,8 +12,8 @@
     <div>
       <h2>${delivery.name()} @template.console.part.badge(delivery.status().label())</h2>
       <p>
-        @if(!page.line().isStream())Holds from ${Text.moment(page.line().validFrom())} · @endif
-        committed ${Text.moment(page.line().committed())} · ${page.line().origin()}
+        @if(!page.line().isStream() && !page.line().isRefused())Holds from <time>${Text.moment(page.line().validFrom())}</time> · @endif
+        ${page.line().isRefused() ? "refused" : "committed"} <time>${Text.moment(page.line().committed())}</time> · ${page.line().origin()}
       </p>
     </div>
     @if(delivery.loaded() && !page.line().isStream())
@@ -26,7 +26,7 @@
     @endif
   </header>
   @if(page.line().entry().message().isPresent())
-    !{boolean refused = delivery.status().label().equals("refused");}
+    !{boolean refused = page.line().isRefused();}
     <div class="alert ${refused ? "grave" : "note"}">@if(refused)<strong>Nothing was loaded</strong> @endif${page.line().entry().message().get()}</div>
   @endif
   @template.console.part.counts(page.line().counts())
@@ -36,14 +36,20 @@
       @template.console.part.badRows(page.badRows())
     </section>
   @endif
-  @if(delivery.loaded() && !page.line().isStream())
+  @if(page.at().isPresent() || (delivery.loaded() && !page.line().isStream()))
     <section class="card">
       <header>
-        <h2>What it changed</h2>
+        <div>
+          <h2>What it changed${page.at().map(time -> " at " + time).orElse("")}</h2>
+          @if(!page.siblings().isEmpty())
+            <p>The same instant in @for(String other : page.siblings())<a href="${Visit.link("/datasets/" + other + "/deliveries/" + delivery.id(), "at", page.at().get())}">${other}</a> @endfor</p>
+          @endif
+        </div>
         @if(page.dataset().entry().definition().mode() != Mode.APPEND)
+          !{String show = page.at().map(time -> Visit.link(path, "at", time) + "&").orElse(path + "?") + "show=";}
           <nav class="switch">
-            <a href="${path}" aria-current="${page.deleted() ? null : "page"}">Inserted and updated</a>
-            <a href="${path}?show=deleted" aria-current="${page.deleted() ? "page" : null}">Deleted</a>
+            <a href="${show}opened" aria-current="${page.deleted() ? null : "page"}">Inserted and updated</a>
+            <a href="${show}deleted" aria-current="${page.deleted() ? "page" : null}">Deleted</a>
           </nav>
         @endif
       </header>

@@ -22,14 +22,14 @@
         </form>
       </header>
       <div class="scroll">
-        <table>
+        <table class="bad-rows">
           <thead><tr><th>Cause</th><th>Column</th><th class="number">Rows</th><th>For example</th></tr></thead>
           <tbody>
             @for(var cause : found.causes())
               <tr class="${cause == chosen ? "chosen" : null}">
                 <td><a href="${Visit.link(path + "/rejects", "code", cause.code(), "column", cause.column())}">${cause.code()}</a></td>
                 <td>${cause.column()}</td>
-                <td class="number">${Text.whole(cause.rows())}</td>
+                <td class="number" data-label="Rows">${Text.whole(cause.rows())}</td>
                 <td class="wrap">${cause.example()}</td>
               </tr>
             @endfor
@@ -46,7 +46,7 @@
             @for(var line : found.lines().stream().limit(Grid.PAGE_ROWS).toList())
               <tr>
                 <td><a href="${path}/deliveries/${line.deliveryId()}">${line.delivery()}</a></td>
-                <td class="number">${line.line()}</td>
+                <td class="number" data-label="Line">${line.line()}</td>
                 <td class="wrap">${line.message()}<pre>${line.raw()}</pre></td>
               </tr>
             @endfor

@@ -1,4 +1,5 @@
 @import dev.sluice.web.map.Choropleth
+@import dev.sluice.web.page.Text
 @param Choropleth map
 <figure class="map" data-value="${map.value()}">
   <div class="map-canvas"></div>
@@ -19,7 +20,7 @@
         </li>
       @endif
     </ul>
-    <small>${map.shapes()} shapes@if(map.noShape() > 0); ${map.noShape()} rows have none@endif</small>
+    <small>${Text.count(map.shapes(), "shape", "shapes")}@if(map.noShape() > 0); ${Text.count(map.noShape(), "row has", "rows have")} none@endif</small>
   </figcaption>
   <div class="map-shapes" hidden>${map.json()}</div>
 </figure>

@@ -8,7 +8,7 @@
     <tbody>
       @for(var row : rows)
         <tr>
-          <td class="number">${row.line()}</td>
+          <td class="number" data-label="Line">${row.line()}</td>
           <td>${row.column().orElse("")}</td>
           <td class="wrap">${row.message()}<pre>${Text.cut(row.raw(), 500)}</pre></td>
         </tr>

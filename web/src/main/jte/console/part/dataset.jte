@@ -12,6 +12,7 @@
       <h1>${dataset.name()}</h1>
       <p>
         Dataset · ${dataset.entry().definition().mode().label()}
+        @if(dataset.source().isPresent()) · from ${dataset.source().get()}@endif
         @if(!dataset.key().isEmpty()) · key <code>${String.join(", ", dataset.key())}</code>@endif
       </p>
     </div>

@@ -13,7 +13,7 @@
         <title>${node.title()}</title>
         <rect width="${Flow.BOX_WIDTH}" height="${Flow.BOX_HEIGHT}" rx="8"/>
         <circle cx="16" cy="19" r="4"/>
-        <text class="name" x="28" y="23">${Text.cut(node.title(), 24)}</text>
+        <text class="name" x="28" y="23">${Text.cutPath(node.title(), 24)}</text>
         <text x="28" y="41">${Text.cut(node.detail(), 31)}</text>
       </g>
     </a>

@@ -13,7 +13,7 @@
     <table class="grid">
       <thead>
         <tr>
-          @if(!grid.rows().get(0).key().isEmpty())<th></th>@endif
+          @if(!grid.rows().get(0).key().isEmpty())<th class="lead"></th>@endif
           @for(var field : grid.fields())
             <th class="${field.kind() == Relation.Kind.NUMBER ? "number" : null}" title="${field.type()}">${field.name()}</th>
           @endfor

@@ -28,6 +28,7 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     sortOptions = false,
     subcommands = {
+      ConsoleBenchmark.class,
       MartsBenchmark.class,
       EventsBenchmark.class,
       FilesBenchmark.class,

@@ -65,8 +65,8 @@ final class SluiceProject implements AutoCloseable {
         Files.createDirectories(directory.resolve("marts")).resolve(mart + ".sql"), query);
   }
 
-  /** Starts the server on what has been defined, and returns once it is ready. */
-  void serve() throws IOException, InterruptedException {
+  /** Starts the server on what has been defined, and returns its address once it is ready. */
+  URI serve() throws IOException, InterruptedException {
     Files.createDirectories(directory);
     Files.writeString(directory.resolve("sluice.yaml"), yaml);
 
@@ -80,6 +80,7 @@ final class SluiceProject implements AutoCloseable {
       }
       Thread.sleep(100);
     }
+    return URI.create("http://" + address);
   }
 
   /** Runs a command to its end. */

@@ -31,6 +31,7 @@ class ExamplesTest {
           .containsPattern("inspections +inspections.csv +loaded +63 +63")
           .containsPattern("postcodes +2024 +loaded +12 +1 +1 +1 +10")
           .contains("food.grade_per_municipality: 6 rows")
+          .contains("sluice map grade_per_municipality --value mean_grade -o map.html -p ")
           .containsPattern("Ødeglimt +0 +\\\\x")
           .doesNotContain("Exception", "WARN");
     }

@@ -1,5 +1,6 @@
 package dev.sluice.cli.command;
 
+import dev.sluice.cli.output.MapHint;
 import dev.sluice.builder.mart.Marts;
 import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.wiring.Workshop;
@@ -25,6 +26,7 @@ final class RunCommand extends ProjectCommand {
       }
       workshop.requireMarts();
       boolean fresh = summary.printMarts();
+      MapHint.print(sluice.terminal, workshop.session(), project);
       summary.requireReached();
       return Sluice.exitCode(loaded && fresh);
     }

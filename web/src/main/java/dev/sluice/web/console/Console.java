@@ -53,6 +53,7 @@ public final class Console {
     routes.get(dataset + "/rejects", page(RejectPages::list));
     routes.get(dataset + "/rejects.csv", slow(RejectPages::download));
     routes.get(dataset + "/upload", page(actions::askForFile));
+    routes.post(dataset + "/dry-run", slow(Verdict::show));
     routes.get(dataset + "/deliveries/{delivery}/undo", page(actions::confirmUndo));
     routes.post(dataset + "/deliveries/{delivery}/undo", slow(actions::undo));
     routes.post(dataset + "/replay", slow(actions::replay));

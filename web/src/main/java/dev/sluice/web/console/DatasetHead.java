@@ -27,6 +27,10 @@ public record DatasetHead(Datasets.Entry entry, Optional<Dataset> settings, Rela
     return entry.definition().keyFields().stream().map(Definition.Field::name).toList();
   }
 
+  public Optional<String> source() {
+    return settings.flatMap(Dataset::source);
+  }
+
   public boolean takesDeliveries() {
     return settings.filter(dataset -> dataset.source().isEmpty()).isPresent();
   }

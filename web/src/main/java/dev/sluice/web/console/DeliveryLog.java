@@ -34,6 +34,10 @@ public record DeliveryLog(Session session, String dataset) {
       return delivery().id() == Delivery.STREAM;
     }
 
+    public boolean isRefused() {
+      return delivery().status() == Delivery.Status.REFUSED;
+    }
+
     /** Returns what names it among its namesakes. */
     String reference() {
       return delivery().name() + "#" + delivery().id();

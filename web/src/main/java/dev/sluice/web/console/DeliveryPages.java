@@ -1,5 +1,6 @@
 package dev.sluice.web.console;
 
+import java.util.Set;
 import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.catalog.ledger.Rejects;
 import dev.sluice.catalog.statistics.Profile;
@@ -44,6 +45,8 @@ public final class DeliveryPages {
   /**
    * One delivery.
    *
+   * @param at the instant of a stream whose changes are shown. A source's transaction has one
+   * @param siblings the other datasets of that source
    * @param changes empty until they are found
    * @param profiles its statistics, and those of the delivery before
    */
@@ -51,6 +54,8 @@ public final class DeliveryPages {
       DatasetHead dataset,
       DeliveryLog.Line line,
       List<Reject> badRows,
+      Optional<String> at,
+      List<String> siblings,
       boolean deleted,
       Optional<Grid> changes,
       List<Profile> profiles) {}
@@ -85,7 +90,11 @@ public final class DeliveryPages {
     boolean deleted =
         scene.visit().parameter("show").equals(Optional.of("deleted"))
             && dataset.entry().definition().mode() != Mode.APPEND;
-    boolean dated = dataset.settings().flatMap(Dataset::time).isPresent();
+    Optional<String> at = scene.visit().parameter("at").filter(time -> line.isStream());
+    boolean ownTimes =
+        dataset.settings().flatMap(Dataset::time).isPresent()
+            || dataset.entry().definition().mode() == Mode.APPEND;
+    Optional<String> time = line.isStream() || ownTimes ? at : Optional.of(line.validFrom());
     DatasetRows rows = scene.rows(dataset);
     int page = scene.visit().page();
     scene
@@ -96,30 +105,33 @@ public final class DeliveryPages {
                 dataset,
                 line,
                 new Rejects(scene.session()).first(dataset.name(), delivery.id(), BAD_ROWS_SHOWN),
+                at,
+                at.isPresent() ? siblings(scene, dataset) : List.of(),
                 deleted,
-                delivery.loaded()
+                (line.isStream() ? at.isPresent() : delivery.loaded())
                     ? scene
                         .patience()
                         .read(
                             () ->
                                 deleted
-                                    ? rows.deletedBy(delivery, dated, page)
-                                    : rows.openedBy(delivery, dated, page))
+                                    ? rows.deletedBy(delivery, time, page)
+                                    : rows.openedBy(delivery, time, page))
                     : Optional.empty(),
                 profiles(scene, dataset, line)));
   }
 
-  /** Leads from a version to its delivery or, if it came from a stream, to the list. */
+  /** Leads from a version to its delivery, or to its instant in a stream. */
   static void behind(Scene scene) {
     DatasetHead dataset = scene.dataset();
     Visit visit = scene.visit();
+    String time = visit.parameter("time").orElse("");
     visit
         .request()
         .redirect(
             dataset.path()
                 + new DeliveryLog(scene.session(), dataset.name())
-                    .behind(visit.parameter("name").orElse(""), visit.parameter("time").orElse(""))
-                    .map(line -> "/deliveries/" + line.delivery().id())
+                    .behind(visit.parameter("name").orElse(""), time)
+                    .map(line -> "/deliveries/" + line.delivery().id() + (line.isStream() ? Visit.link("", "at", time) : ""))
                     .orElse(""),
             HttpStatus.SEE_OTHER);
   }
@@ -147,5 +159,14 @@ public final class DeliveryPages {
         ? List.of()
         : new Statistics(scene.session(), scene.backend().project())
             .of(dataset.name(), Optional.of(line.reference()));
+  }
+
+  private static List<String> siblings(Scene scene, DatasetHead dataset) {
+    Set<String> streamed = new Deliveries(scene.session()).streams().keySet();
+    return scene.project().datasets().stream()
+        .filter(other -> other.source().isPresent() && other.source().equals(dataset.source()))
+        .map(Dataset::name)
+        .filter(name -> streamed.contains(name) && !name.equals(dataset.name()))
+        .toList();
   }
 }

@@ -19,8 +19,9 @@ import java.util.stream.Stream;
  * Finds what leads to each dataset and mart.
  *
  * @param failing the names of the streams that have a problem
+ * @param streamed the datasets that have had events
  */
-record Lineage(Project project, Set<String> failing) {
+record Lineage(Project project, Set<String> failing, Set<String> streamed) {
   private static final Node EVENTS = source("HTTP and events", "uploads and topics", false);
 
   Flow flow(
@@ -74,13 +75,16 @@ record Lineage(Project project, Set<String> failing) {
     }
     List<String> places =
         dataset.deliveries().stream().map(entry -> entry.place().label()).distinct().toList();
-    return Stream.of(
-        places.isEmpty()
-            ? EVENTS
-            : source(
-                places.get(0),
-                places.size() == 1 ? "files" : "files, and " + (places.size() - 1) + " more",
-                false));
+    return Stream.concat(
+        places.stream()
+            .limit(1)
+            .map(
+                first ->
+                    source(
+                        first,
+                        places.size() == 1 ? "files" : "files, and " + (places.size() - 1) + " more",
+                        false)),
+        Stream.of(EVENTS).filter(events -> places.isEmpty() || streamed.contains(dataset.name())));
   }
 
   private static String kind(SourceSettings source) {

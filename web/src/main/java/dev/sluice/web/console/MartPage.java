@@ -95,12 +95,14 @@ public record MartPage(
         visit
             .parameter("show")
             .map(name -> table.pick(numbers, name))
-            .or(() -> numbers.stream().reduce((earlier, later) -> later));
+            .or(() -> table.last(Kind.NUMBER));
     Relation.Size size = table.size(session);
+    // Each of the several queries below would have a moment of its own.
+    if (!size.exact() && !scene.patience().isAskedFor()) {
+      return Optional.empty();
+    }
     boolean mapped = value.isPresent() && table.geometry(session).isPresent();
-    if (mapped
-        && (size.rows() > SHAPES_AT_ONCE || !size.exact())
-        && !scene.patience().isAskedFor()) {
+    if (mapped && size.rows() > SHAPES_AT_ONCE && !scene.patience().isAskedFor()) {
       return Optional.empty();
     }
     Optional<Choropleth> map = Optional.empty();

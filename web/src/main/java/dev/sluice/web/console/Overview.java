@@ -1,5 +1,6 @@
 package dev.sluice.web.console;
 
+import dev.sluice.catalog.ledger.Deliveries;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.catalog.Session;
@@ -36,19 +37,21 @@ public record Overview(
    * One dataset.
    *
    * @param fresh when rows last came
+   * @param overdue whether that is longer ago than its {@code expect_every}
    * @param refused its latest delivery, if that was refused
    */
   public record Line(
       Datasets.Entry entry,
       Optional<Relation.Size> size,
       Optional<Instant> fresh,
+      boolean overdue,
       double rowsPerSecond,
       long rejected,
       Optional<DeliveryLog.Line> refused) {
     public String state() {
       return entry.parked().isPresent()
           ? "parked"
-          : refused.isPresent() ? "refused" : fresh.isPresent() ? "ok" : "empty";
+          : refused.isPresent() ? "refused" : overdue ? "overdue" : fresh.isPresent() ? "ok" : "empty";
     }
   }
 
@@ -94,7 +97,7 @@ public record Overview(
                         Optional.of("/marts/" + mart.name()))));
     alerts.sort(Comparator.comparing(alert -> !alert.grave));
     Lineage lineage =
-        new Lineage(scene.project(), failing.stream().map(Streams.Entry::name).collect(toSet()));
+        new Lineage(scene.project(), failing.stream().map(Streams.Entry::name).collect(toSet()), new Deliveries(session).streams().keySet());
     scene
         .visit()
         .show(
@@ -127,11 +130,15 @@ public record Overview(
         Relation.find(session, entry.name())
             .flatMap(table -> scene.patience().read(() -> table.size(session))),
         totals.fresh,
+        Optional.ofNullable(scene.backend().project().expectations().get(entry.name()))
+            .flatMap(every -> totals.fresh.map(time -> time.plus(every)))
+            .filter(due -> due.isBefore(Instant.now()))
+            .isPresent(),
         scene.backend().pulse().rate(entry.name()),
         totals.rejected,
         new DeliveryLog(session, entry.name())
             .latest()
-            .filter(line -> line.delivery().status() == Delivery.Status.REFUSED));
+            .filter(DeliveryLog.Line::isRefused));
   }
 
   private static void addAlerts(Line line, List<Alert> alerts) {
@@ -152,6 +159,14 @@ public record Overview(
                     name + " refused " + refused.delivery().name(),
                     refused.entry().message().orElse(""),
                     Optional.of(path + "/deliveries/" + refused.delivery().id()))));
+    if (line.overdue) {
+      alerts.add(
+          new Alert(
+              false,
+              name + " is overdue",
+              "Its last rows came " + Text.ago(line.fresh.orElseThrow()) + ", longer ago than its expect_every allows",
+              Optional.of(path)));
+    }
     if (line.rejected > 0) {
       alerts.add(
           new Alert(

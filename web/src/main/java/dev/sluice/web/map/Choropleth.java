@@ -108,9 +108,7 @@ public record Choropleth(
             .map(name -> table.pick(table.fields(), name))
             .or(
                 () ->
-                    table.fields(Kind.TEXT).stream()
-                        .filter(field -> !field.name().equals("_delivery"))
-                        .reduce((earlier, later) -> later));
+                    table.last(Kind.TEXT));
     if (session.holds("SELECT true FROM " + table.sql() + " OFFSET ? LIMIT 1", maxRows)) {
       throw new RefusedException(
           String.format(

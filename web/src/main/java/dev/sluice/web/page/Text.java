@@ -64,4 +64,11 @@ public final class Text {
         ? text
         : text.substring(0, text.offsetByCodePoints(0, chars - 1)) + "…";
   }
+
+  /** The same, but a path keeps its end. */
+  public static String cutPath(String path, int chars) {
+    return !path.contains("/") || path.codePointCount(0, path.length()) <= chars
+        ? cut(path, chars)
+        : "…" + path.substring(path.offsetByCodePoints(path.length(), 1 - chars));
+  }
 }

@@ -6,7 +6,6 @@ import dev.sluice.catalog.Session;
 import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Mode;
-import dev.sluice.schemas.row.Timestamps;
 import dev.sluice.schemas.row.type.CopyText;
 import dev.sluice.web.table.Relation.Field;
 import dev.sluice.web.table.Relation.Kind;
@@ -61,27 +60,25 @@ public record DatasetRows(Session session, Definition definition, Relation table
   /**
    * Returns the versions that a delivery opened, each beside the one that it ended.
    *
-   * @param dated whether the rows bring their own times
+   * @param time of those versions; empty for all, if the rows bring their own times
    */
-  public Grid openedBy(Delivery delivery, boolean dated, int page) {
+  public Grid openedBy(Delivery delivery, Optional<String> time, int page) {
     Sql named =
         Sql.of(
             (keepsHistory() ? history() : table.sql()) + " t WHERE _delivery = ?", delivery.name());
     return byKey(
         own(),
-        dated || !keepsHistory()
-            ? named
-            : named.plus(" AND _valid_from = ?::timestamptz", Timestamps.utc(delivery.time())),
+        time.map(from -> named.plus(" AND _valid_from = ?::timestamptz", from)).orElse(named),
         Optional.of(earlier("p._valid_to = t._valid_from"))
             .filter(query -> keepsHistory() && definition.keyed()),
         page);
   }
 
   /** Returns the versions that a delivery ended without opening another. */
-  public Grid deletedBy(Delivery delivery, boolean dated, int page) {
+  public Grid deletedBy(Delivery delivery, Optional<String> time, int page) {
     Sql closed = Sql.of(session.names().closed(table.name()) + " t WHERE ");
     Sql ended =
-        dated
+        time.isEmpty()
             ? closed.plus(
                 "EXISTS (SELECT FROM "
                     + session.names().meta("observations")
@@ -90,7 +87,7 @@ public record DatasetRows(Session session, Definition definition, Relation table
                     + ")",
                 table.name(),
                 delivery.id())
-            : closed.plus("_valid_to = ?::timestamptz", Timestamps.utc(delivery.time()));
+            : closed.plus("_valid_to = ?::timestamptz", time.get());
     // OFFSET keeps the planner from reading all of the history to rule out a page of keys.
     return byKey(
         own(),

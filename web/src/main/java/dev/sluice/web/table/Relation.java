@@ -59,6 +59,13 @@ public record Relation(String name, String sql, List<Field> fields) {
     return fields.stream().filter(field -> field.kind == kind).toList();
   }
 
+  /** Returns the last column of a kind, since queries tend to list their keys first. */
+  public Optional<Field> last(Kind kind) {
+    return fields(kind).stream()
+        .filter(field -> !field.name.equals("_delivery"))
+        .reduce((earlier, later) -> later);
+  }
+
   /** Returns the column of that name among some, or fails with the names that there are. */
   public Field pick(List<Field> choices, String column) {
     return choices.stream()

@@ -84,4 +84,6 @@ function handleUploads(form) {
 
 document.addEventListener("change", event => event.target.closest("form[data-instant]")?.submit());
 document.querySelectorAll("#upload").forEach(handleUploads);
+// On a phone, the places are one row that scrolls.
+document.querySelectorAll(".places [aria-current]").forEach(place => place.parentNode.scrollLeft = place.offsetLeft - 80);
 follow();

@@ -5,7 +5,13 @@ function drawMap(figure) {
   const shapes = JSON.parse(figure.querySelector(".map-shapes").textContent);
   // SVG can hatch, but slows down where a canvas does not.
   const many = shapes.length > 5000;
-  const map = L.map(figure.querySelector(".map-canvas"), {attributionControl: false, preferCanvas: many, zoomSnap: 0.1, maxZoom: 17});
+  const map = L.map(figure.querySelector(".map-canvas"), {
+    attributionControl: false,
+    preferCanvas: many,
+    zoomSnap: 0.1,
+    maxZoom: 17,
+    scrollWheelZoom: document.body.matches(".map-file"), // Within a page, the wheel scrolls that.
+  });
   const theme = getComputedStyle(figure);
   const [card, soft, ink] = ["--card", "--soft", "--ink"].map(name => theme.getPropertyValue(name));
 
@@ -28,7 +34,9 @@ function drawMap(figure) {
   });
   if (layers.length) {
     const all = L.featureGroup(layers);
-    map.fitBounds(all.getBounds(), {padding: [20, 20]});
+    const legend = figure.querySelector(".map-legend");
+    const covered = getComputedStyle(legend).position === "absolute" ? legend.offsetWidth : 0;
+    map.fitBounds(all.getBounds(), {paddingTopLeft: [24, 24], paddingBottomRight: [24 + covered, 24]});
     all.addTo(map);
   }
 
