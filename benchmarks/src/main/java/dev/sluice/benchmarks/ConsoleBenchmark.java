@@ -56,7 +56,8 @@ final class ConsoleBenchmark implements Callable<Integer> {
       BrowsedDataset large = new BrowsedDataset("large", new Generator(common.seed, rows));
       small.define(project);
       large.define(project);
-      URI console = project.serve();
+      project.serve();
+      URI console = project.console();
       small.load(project, common.work);
       large.load(project, common.work);
       database.settle();

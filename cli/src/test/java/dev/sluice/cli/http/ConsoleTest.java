@@ -149,13 +149,7 @@ class ConsoleTest {
     visit("/datasets/many/rows").click("Next").sees("Page 2").click("Next").sees("Page 3");
     assertThat(browser.texts(".grid tbody tr")).hasSize(20);
 
-    try (Session session = project.database().connect()) {
-      session.atomically(
-          () -> {
-            session.execute("LOCK TABLE " + session.names().table("many"));
-            return visit("/datasets/many/rows?column=n&test=FROM&value=118").sees("Reading a large table");
-          });
-    }
+    whileLocked("many", () -> visit("/datasets/many/rows?column=n&test=FROM&value=118").sees("Reading a large table"));
     browser.sees("119");
     assertThat(browser.texts(".grid td:first-child")).containsExactlyInAnyOrder("118", "119");
   }
@@ -179,6 +173,20 @@ class ConsoleTest {
     browser.click("Deleted").find(".switch a:last-child[aria-current]");
     browser.sees("History");
     assertThat(browser.texts(".grid td.number")).containsExactly("1");
+  }
+
+  @Test
+  void showsADeliveryWhileItLoads() {
+    whileLocked(
+        "live",
+        () -> {
+          service
+              .post("/v1/datasets/live/deliveries?period=2025", "id\n9\n", "Authorization", "Bearer " + TOKEN)
+              .expect(202);
+          visit("/datasets/live").sees("Read; waiting for Postgres");
+        });
+
+    browser.sees("loaded", "2025-01-01");
   }
 
   @Test
@@ -233,6 +241,16 @@ class ConsoleTest {
 
   private Browser visit(String path) {
     return browser.open(service.address + path);
+  }
+
+  private void whileLocked(String table, Runnable work) {
+    try (Session session = project.database().connect()) {
+      session.atomically(
+          () -> {
+            session.execute("LOCK TABLE " + session.names().table(table));
+            work.run();
+          });
+    }
   }
 
   private List<String> cities() {
