@@ -60,8 +60,13 @@ record BrowsedDataset(String name, Generator generator) {
         new Page("Rows", path + "/rows", key(lowest)),
         new Page("Rows, page 101", path + "/rows?page=100", key(deep)),
         new Page("Rows by key", path + "/rows?column=id&value=" + deep, key(deep)),
-        new Page("Rows with a value that 4% have", path + "/rows?column=status&value=amended", key(changed)),
-        new Page("Rows with a rare value, no index", path + "/rows?column=name&value=" + rare.replace(' ', '+'), key(deep)),
+        new Page(
+            "Rows with a value that 4% have",
+            path + "/rows?column=status&value=amended", key(changed)),
+        new Page(
+            "Rows with a rare value, no index",
+            path + "/rows?column=name&value=" + rare.replace(' ', '+'),
+            key(deep)),
         new Page("Rows as of a date", asOf, key(lowest)),
         new Page("A deleted key as of a date", asOf + "&column=id&value=" + gone, key(gone)),
         new Page("A key's history", path + "/key?k=" + changed, "amended"),
@@ -82,7 +87,18 @@ record BrowsedDataset(String name, Generator generator) {
 
   private static Stream<String> lines(String change, Stream<Row> rows) {
     return rows.map(
-        row -> change + "," + row.id() + "," + row.name() + "," + row.status() + "," + row.amount() + "," + row.born());
+        row ->
+            change
+                + ","
+                + row.id()
+                + ","
+                + row.name()
+                + ","
+                + row.status()
+                + ","
+                + row.amount()
+                + ","
+                + row.born());
   }
 
   private void deliver(SluiceProject project, Path work, String period, Stream<String> lines)

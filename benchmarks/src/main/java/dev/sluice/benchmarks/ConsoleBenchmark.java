@@ -80,7 +80,8 @@ final class ConsoleBenchmark implements Callable<Integer> {
   private String measure(URI console, List<BrowsedDataset.Page> pages, int runs)
       throws IOException, InterruptedException {
     StringBuilder table =
-        new StringBuilder("| Page | Answer | Visits with a gap | Filling it |\n|---|--:|--:|--:|\n");
+        new StringBuilder(
+            "| Page | Answer | Visits with a gap | Filling it |\n|---|--:|--:|--:|\n");
     long slowest = 0;
     for (BrowsedDataset.Page page : pages) {
       Times answers = new Times();
@@ -95,17 +96,21 @@ final class ConsoleBenchmark implements Callable<Integer> {
       }
       table.append(
           "| %s | %s | %d | %s |\n"
-              .formatted(page.title(), answers.describe(), gaps, gaps == 0 ? "" : filling.describe()));
+              .formatted(
+                  page.title(), answers.describe(), gaps, gaps == 0 ? "" : filling.describe()));
     }
     return table + "\nThe slowest answer took " + slowest + " ms.\n";
   }
 
-  private Visit visit(URI console, BrowsedDataset.Page page) throws IOException, InterruptedException {
+  private Visit visit(URI console, BrowsedDataset.Page page)
+      throws IOException, InterruptedException {
     Answer first = get(console.resolve(page.path()));
     Optional<Answer> second =
         first.html.contains(GAP)
             ? Optional.of(
-                get(console.resolve(page.path() + (page.path().contains("?") ? "&" : "?") + "patient=true")))
+                get(
+                    console.resolve(
+                        page.path() + (page.path().contains("?") ? "&" : "?") + "patient=true")))
             : Optional.empty();
     if (!second.orElse(first).html.contains(page.expected())) {
       throw new IllegalStateException("%s lacks '%s'".formatted(page.path(), page.expected()));

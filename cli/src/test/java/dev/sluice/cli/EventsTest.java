@@ -1,12 +1,12 @@
 package dev.sluice.cli;
 
-import dev.sluice.catalog.SessionPool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.SessionPool;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.cli.wiring.Workshop;

@@ -93,8 +93,7 @@ class JsonSchemasTest {
 
   @Test
   void bothAreSoundSchemas() {
-    JsonSchema draft =
-        FACTORY.getSchema(SchemaLocation.of("classpath:draft/2020-12/schema"));
+    JsonSchema draft = FACTORY.getSchema(SchemaLocation.of("classpath:draft/2020-12/schema"));
 
     assertThat(draft.validate(PROJECT.getSchemaNode())).isEmpty();
     assertThat(draft.validate(EVENT.getSchemaNode())).isEmpty();
@@ -209,7 +208,9 @@ class JsonSchemasTest {
   void bothJudgeAnEventAlike(boolean good, String event) {
     EventSplitter splitter =
         new EventSplitter(
-            parse(tree("{name: a, datasets: {d: {mode: mutation, mutation_key: n, columns: {n: integer}}}}"))
+            parse(
+                    tree(
+                        "{name: a, datasets: {d: {mode: mutation, mutation_key: n, columns: {n: integer}}}}"))
                 .dataset("d"),
             ZoneOffset.UTC);
     RawRowWriter out = new RawRowWriter();
@@ -218,7 +219,9 @@ class JsonSchemasTest {
     row.next();
 
     assertThat(row.unreadable().isEmpty()).as("the parser takes it").isEqualTo(good);
-    assertThat(EVENT.validate(event, InputFormat.JSON).isEmpty()).as("the schema takes it").isEqualTo(good);
+    assertThat(EVENT.validate(event, InputFormat.JSON).isEmpty())
+        .as("the schema takes it")
+        .isEqualTo(good);
   }
 
   private static void assertBothRefuse(JsonNode project) {
@@ -242,7 +245,8 @@ class JsonSchemasTest {
   private static JsonNode changed(String key, String value) {
     JsonNode project = tree(WHOLE);
     int last = key.lastIndexOf('/');
-    ((ObjectNode) project.requiredAt(key.substring(0, last))).set(key.substring(last + 1), tree(value));
+    ((ObjectNode) project.requiredAt(key.substring(0, last)))
+        .set(key.substring(last + 1), tree(value));
     return project;
   }
 

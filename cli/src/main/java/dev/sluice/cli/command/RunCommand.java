@@ -1,7 +1,7 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.output.MapHint;
 import dev.sluice.builder.mart.Marts;
+import dev.sluice.cli.output.MapHint;
 import dev.sluice.cli.output.Summary;
 import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.schemas.error.SluiceException;

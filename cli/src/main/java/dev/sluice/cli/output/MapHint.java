@@ -17,7 +17,8 @@ public final class MapHint {
     String option =
         folder.equals(here)
             ? ""
-            : " -p " + word((folder.startsWith(here) ? here.relativize(folder) : folder).toString());
+            : " -p "
+                + word((folder.startsWith(here) ? here.relativize(folder) : folder).toString());
     new MartStates(session)
         .all().stream()
             .flatMap(mart -> Relation.find(session, mart.name()).stream())

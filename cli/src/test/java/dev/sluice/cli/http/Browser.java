@@ -53,7 +53,9 @@ final class Browser implements AutoCloseable {
     }
     driver =
         new ChromeDriver(
-            new ChromeDriverService.Builder().usingDriverExecutable(program("chromedriver")).build(),
+            new ChromeDriverService.Builder()
+                .usingDriverExecutable(program("chromedriver"))
+                .build(),
             options);
     driver.manage().timeouts().implicitlyWait(PATIENCE);
   }
@@ -73,7 +75,8 @@ final class Browser implements AutoCloseable {
   /** Clicks the link or button with that text, once it is there. */
   Browser click(String text) {
     By wanted =
-        By.xpath("//*[self::a or self::button][not(@disabled)][normalize-space() = '" + text + "']");
+        By.xpath(
+            "//*[self::a or self::button][not(@disabled)][normalize-space() = '" + text + "']");
     // A page that keeps itself up to date may replace the element under the pointer.
     await()
         .atMost(PATIENCE)
@@ -103,7 +106,8 @@ final class Browser implements AutoCloseable {
         .atMost(PATIENCE)
         .pollDelay(Duration.ZERO)
         .ignoreExceptionsInstanceOf(WebDriverException.class)
-        .untilAsserted(() -> assertThat((String) run("return document.body.innerText")).contains(texts));
+        .untilAsserted(
+            () -> assertThat((String) run("return document.body.innerText")).contains(texts));
     return this;
   }
 

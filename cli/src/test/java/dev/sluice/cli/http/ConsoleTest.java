@@ -55,7 +55,9 @@ class ConsoleTest {
             """
                 .formatted(MARKUP));
     project.write("places.csv", "id,city\n1,Oslo\n2,Bodø\n");
-    project.write("many.csv", IntStream.range(0, 120).mapToObj(n -> n + "\n").collect(joining("", "n\n", "")));
+    project.write(
+        "many.csv",
+        IntStream.range(0, 120).mapToObj(n -> n + "\n").collect(joining("", "n\n", "")));
     project.write("marts/cities.sql", "SELECT count(*) AS cities FROM places");
     project.write(
         "marts/shapes.sql",
@@ -81,12 +83,16 @@ class ConsoleTest {
   @Test
   void uploadsABadFileAndAGoodOneFollowsAKeyAndUndoes() {
     visit("/").click("places").click("Upload a delivery").type("period", "2024-02");
-    browser.type("file", project.write("bad.csv", "id,city\n1,Bergen\nthree,Molde\n")).click("Dry run");
+    browser
+        .type("file", project.write("bad.csv", "id,city\n1,Bergen\nthree,Molde\n"))
+        .click("Dry run");
     browser.sees("It would be refused", "1 of 2 rows is bad", "three,Molde");
     assertThat(browser.texts(".bad-rows td:not(.wrap)")).containsExactly("3", "id");
     assertThat(browser.find("#load").isEnabled()).isFalse();
 
-    browser.type("file", project.write("good.csv", "id,city\n1,Bergen\n3,Molde\n")).click("Dry run");
+    browser
+        .type("file", project.write("good.csv", "id,city\n1,Bergen\n3,Molde\n"))
+        .click("Dry run");
     browser.sees("The file fits", "Molde");
     assertThat(cities()).containsExactly("Oslo", "Bodø");
     browser.click("Load").sees("What it changed", "History");
@@ -96,12 +102,18 @@ class ConsoleTest {
     assertThat(browser.texts("p.key")).containsExactly("2024-02 2024-01");
     browser.click("Deleted").sees("Bodø");
 
-    visit("/datasets/places/rows?as_of=2024-01-31").sees("Oslo", "Bodø").click("History").sees("History of", "current");
+    visit("/datasets/places/rows?as_of=2024-01-31")
+        .sees("Oslo", "Bodø")
+        .click("History")
+        .sees("History of", "current");
     assertThat(browser.texts(".timeline h3"))
         .containsExactly("2024-02-01 changed current by 2024-02", "2024-01-01 new by 2024-01");
     assertThat(browser.texts(".version .changed dd")).containsExactly("Oslo Bergen");
 
-    browser.click("2024-02").click("Undo…").sees("the 1 row that it inserted", "up to date: cities");
+    browser
+        .click("2024-02")
+        .click("Undo…")
+        .sees("the 1 row that it inserted", "up to date: cities");
     assertThat(cities()).containsExactly("Bergen", "Molde");
     browser.click("Undo the delivery").sees("2024-02 is undone");
     assertThat(cities()).containsExactly("Oslo", "Bodø");
@@ -113,7 +125,8 @@ class ConsoleTest {
     Path file =
         project.write(
             name,
-            "%1$s,day,n,shape\n%1$s,2024-01-01,1,POINT(10 60)\n=%1$s,2024-01-02,%1$s,\n".formatted(MARKUP));
+            "%1$s,day,n,shape\n%1$s,2024-01-01,1,POINT(10 60)\n=%1$s,2024-01-02,%1$s,\n"
+                .formatted(MARKUP));
     visit("/datasets/marked/upload").type("file", file).click("Dry run");
     assertPlain("The file fits", MARKUP);
     browser.click("Load");
@@ -126,7 +139,8 @@ class ConsoleTest {
     assertPlain("History of " + MARKUP, name);
     browser.click("Rejects");
     assertPlain("Causes", name, "=" + MARKUP);
-    assertThat(service.get("/datasets/marked/rejects.csv", "Authorization", "Bearer " + TOKEN).body())
+    assertThat(
+            service.get("/datasets/marked/rejects.csv", "Authorization", "Bearer " + TOKEN).body())
         .contains("\"'=" + MARKUP.substring(0, 8));
     browser.click("Replay");
     assertPlain("To the deliveries", name);
@@ -149,7 +163,11 @@ class ConsoleTest {
     visit("/datasets/many/rows").click("Next").sees("Page 2").click("Next").sees("Page 3");
     assertThat(browser.texts(".grid tbody tr")).hasSize(20);
 
-    whileLocked("many", () -> visit("/datasets/many/rows?column=n&test=FROM&value=118").sees("Reading a large table"));
+    whileLocked(
+        "many",
+        () ->
+            visit("/datasets/many/rows?column=n&test=FROM&value=118")
+                .sees("Reading a large table"));
     browser.sees("119");
     assertThat(browser.texts(".grid td:first-child")).containsExactlyInAnyOrder("118", "119");
   }
@@ -168,7 +186,9 @@ class ConsoleTest {
             "Bearer " + TOKEN)
         .expect(200);
 
-    visit("/datasets/live/key?k=2").click("events").sees("What it changed at 2024-01-02", "History");
+    visit("/datasets/live/key?k=2")
+        .click("events")
+        .sees("What it changed at 2024-01-02", "History");
     assertThat(browser.texts(".grid td.number")).containsExactly("2", "3");
     browser.click("Deleted").find(".switch a:last-child[aria-current]");
     browser.sees("History");
@@ -181,7 +201,11 @@ class ConsoleTest {
         "live",
         () -> {
           service
-              .post("/v1/datasets/live/deliveries?period=2025", "id\n9\n", "Authorization", "Bearer " + TOKEN)
+              .post(
+                  "/v1/datasets/live/deliveries?period=2025",
+                  "id\n9\n",
+                  "Authorization",
+                  "Bearer " + TOKEN)
               .expect(202);
           visit("/datasets/live").sees("Read; waiting for Postgres");
         });
@@ -192,7 +216,11 @@ class ConsoleTest {
   @Test
   void putsAnOverdueDatasetOnTop() {
     project
-        .sluice("sql", "UPDATE " + project.name + "_meta.deliveries SET committed_at = now() - interval '3 days' WHERE dataset = 'many'")
+        .sluice(
+            "sql",
+            "UPDATE "
+                + project.name
+                + "_meta.deliveries SET committed_at = now() - interval '3 days' WHERE dataset = 'many'")
         .expect(0);
 
     visit("/").sees("many is overdue", "3 days ago");
@@ -274,7 +302,9 @@ class ConsoleTest {
   private static Path map(TestProject project, String... arguments) {
     Path file = project.directory.resolve("map.html");
     project
-        .sluice(Stream.concat(Stream.of("map", "-o", file.toString()), Stream.of(arguments)).toArray(String[]::new))
+        .sluice(
+            Stream.concat(Stream.of("map", "-o", file.toString()), Stream.of(arguments))
+                .toArray(String[]::new))
         .expect(0);
     return file;
   }

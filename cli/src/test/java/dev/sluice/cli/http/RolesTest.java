@@ -1,21 +1,17 @@
 package dev.sluice.cli.http;
 
-import org.apache.commons.codec.digest.DigestUtils;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.schemas.codec.Envelope;
-import java.io.ByteArrayInputStream;
-import java.util.zip.InflaterInputStream;
-import dev.sluice.catalog.kafka.Cluster;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.common.TopicPartition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.cli.TestProject;
 import dev.sluice.cli.http.TestService.Answer;
 import dev.sluice.cli.wiring.Service.Role;
 import dev.sluice.embedded.EmbeddedKafka;
+import dev.sluice.schemas.codec.Envelope;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -25,6 +21,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import java.util.zip.InflaterInputStream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -110,7 +110,9 @@ class RolesTest {
               {"n": 7, "note": "\\ud800"}""")
           .expect(202);
       ingest.post(DELIVERIES + "?period=2024", file).expect(202);
-      ingest.post(DELIVERIES, "[{\"card\": \"hidden\"", "Content-Type", "application/json").expect(422);
+      ingest
+          .post(DELIVERIES, "[{\"card\": \"hidden\"", "Content-Type", "application/json")
+          .expect(422);
 
       assertThat(heldByKafka(".inbox.facts")).contains("posted").doesNotContain("hidden");
       assertThat(heldByKafka(".uploads")).contains("uploaded").doesNotContain("hidden");
@@ -123,7 +125,8 @@ class RolesTest {
         .hasLineCount(5)
         .contains("upsert", "not a JSON object", "surrogate")
         .doesNotContain("hidden");
-    assertThat(project.directory.resolve("archive/facts")).isDirectoryContaining("glob:**/2024-*.zip");
+    assertThat(project.directory.resolve("archive/facts"))
+        .isDirectoryContaining("glob:**/2024-*.zip");
     assertThat(project.rows("SELECT digest FROM " + project.name + "_meta.deliveries WHERE id > 0"))
         .containsExactly(DigestUtils.sha256Hex(file));
   }

@@ -64,7 +64,8 @@ record FileContents(Candidate file, ZoneId timeZone, ReadingProgress progress)
     try (InputStream stored = progress.track(file.label(), origin.sizeBytes(), origin.open())) {
       Recording recording = new Recording(stored, file.dataset());
       try (BatchSink.Batch batch =
-          sink.begin(request(new Source(origin.location(), Optional.empty(), recording.layout())))) {
+          sink.begin(
+              request(new Source(origin.location(), Optional.empty(), recording.layout())))) {
         batch.end(recording.play(batch::chunk));
         return batch.id();
       }

@@ -204,7 +204,8 @@ public final class Loader {
     return declined(file, known -> Optional.of(digestByContent(file, known)))
         .orElseGet(
             () ->
-                file.archive().map(
+                file.archive()
+                    .map(
                         folder ->
                             new Archive(project, project.directory().resolve(folder))
                                 .around(file, load))

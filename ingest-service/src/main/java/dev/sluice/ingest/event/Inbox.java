@@ -1,30 +1,30 @@
 package dev.sluice.ingest.event;
 
-import dev.sluice.schemas.error.RefusedException;
-import dev.sluice.ingest.format.EventSplitter;
-import dev.sluice.catalog.ledger.EventIds;
-import dev.sluice.catalog.SessionPool;
-import org.apache.commons.codec.digest.DigestUtils;
-import java.security.MessageDigest;
-import java.util.HexFormat;
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.SessionPool;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.InputTopics;
 import dev.sluice.catalog.kafka.Offsets;
+import dev.sluice.catalog.ledger.EventIds;
 import dev.sluice.catalog.ledger.Rejects;
 import dev.sluice.catalog.ledger.Streams;
+import dev.sluice.ingest.format.EventSplitter;
 import dev.sluice.ingest.format.TooLargeException;
+import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.project.Project;
 import dev.sluice.schemas.row.Reject;
 import java.io.IOException;
+import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -85,7 +85,9 @@ public final class Inbox implements AutoCloseable {
       this.key = key;
     }
 
-    /** Adds an event, good or bad, without its excluded fields, or throws {@link TooLargeException}. */
+    /**
+     * Adds an event, good or bad, without its excluded fields, or throws {@link TooLargeException}.
+     */
     public void add(long line, byte[] event) throws IOException {
       byte[] kept = splitter.withoutExcluded(event);
       packer.add(line, kept);

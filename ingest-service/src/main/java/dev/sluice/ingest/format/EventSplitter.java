@@ -91,7 +91,9 @@ public final class EventSplitter {
 
   /** Returns an event, good or bad, without the fields that the dataset excludes. */
   public byte[] withoutExcluded(byte[] value) {
-    return dataset.exclude().isEmpty() ? value : withoutExcluded(read(value).text()).getBytes(UTF_8);
+    return dataset.exclude().isEmpty()
+        ? value
+        : withoutExcluded(read(value).text()).getBytes(UTF_8);
   }
 
   /** Reads a Kafka record with no value, which deletes its key. */

@@ -1,6 +1,5 @@
 package dev.sluice.ingest.format;
 
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sluice.ingest.format.JsonPart.Members;
 import dev.sluice.schemas.codec.Json;
@@ -9,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /** The fields under a dataset's {@code exclude}, matched as loosely as a column's. */
 final class Exclusion {

@@ -29,7 +29,8 @@ public record Upload(
    * @param digest of the bytes and of the terms that they were sent on
    * @param recorded whether the topic holds its rows in place of its bytes
    */
-  public record Content(Offer offer, String digest, boolean recorded, long firstOffset, long lastOffset) {}
+  public record Content(
+      Offer offer, String digest, boolean recorded, long firstOffset, long lastOffset) {}
 
   /** A receipt with the first bad rows, which the ledger forgets when the file is mended. */
   public record Result(Receipt receipt, List<BadRow> badRows) {}

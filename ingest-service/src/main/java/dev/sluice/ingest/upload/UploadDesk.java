@@ -1,20 +1,19 @@
 package dev.sluice.ingest.upload;
 
-import dev.sluice.schemas.project.Project;
-import dev.sluice.ingest.origin.Spool;
-import dev.sluice.ingest.delivery.Recording;
-import dev.sluice.ingest.delivery.DryRun;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.SessionPool;
 import dev.sluice.catalog.kafka.Cluster;
+import dev.sluice.ingest.delivery.DryRun;
+import dev.sluice.ingest.delivery.Recording;
+import dev.sluice.ingest.origin.Spool;
 import dev.sluice.schemas.batch.BatchRecord;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.project.Dataset;
+import dev.sluice.schemas.project.Project;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -29,6 +28,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -64,7 +64,8 @@ public final class UploadDesk implements AutoCloseable {
    * Returns once the upload is certain to be relayed. With a key that is known, it returns the
    * upload that took the key instead.
    *
-   * @throws RefusedException if that upload had other content or terms, or if the dataset excludes fields and the file cannot be read to drop them
+   * @throws RefusedException if that upload had other content or terms, or if the dataset excludes
+   *     fields and the file cannot be read to drop them
    */
   public Upload accept(Dataset dataset, Terms terms, Optional<String> key, InputStream body)
       throws IOException {
@@ -104,7 +105,12 @@ public final class UploadDesk implements AutoCloseable {
 
   /** Takes what yields the request's digest once the bytes have been read. */
   private Upload queue(
-      UUID id, Dataset dataset, Terms terms, Optional<String> key, InputStream bytes, Supplier<String> digestAtEnd)
+      UUID id,
+      Dataset dataset,
+      Terms terms,
+      Optional<String> key,
+      InputStream bytes,
+      Supplier<String> digestAtEnd)
       throws IOException {
     long from = topic.end();
     sessions.run(session -> new Uploads(session).begin(id, dataset.name(), from));

@@ -1,18 +1,18 @@
 package dev.sluice.web.api;
 
-import dev.sluice.schemas.error.RefusedException;
-import io.javalin.http.UnprocessableContentResponse;
 import dev.sluice.catalog.Session;
 import dev.sluice.ingest.event.Events;
 import dev.sluice.ingest.event.Inbox;
 import dev.sluice.ingest.format.EventFraming;
 import dev.sluice.ingest.upload.Upload;
+import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.row.Reject;
 import dev.sluice.web.Backend;
 import dev.sluice.web.Gate;
 import io.javalin.http.ConflictResponse;
 import io.javalin.http.Context;
+import io.javalin.http.UnprocessableContentResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.sluice.web.console;
 
-import java.util.Set;
 import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.catalog.ledger.Rejects;
 import dev.sluice.catalog.statistics.Profile;
@@ -18,6 +17,7 @@ import dev.sluice.web.table.Grid;
 import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A dataset's deliveries, and what each of them did. */
@@ -131,7 +131,11 @@ public final class DeliveryPages {
             dataset.path()
                 + new DeliveryLog(scene.session(), dataset.name())
                     .behind(visit.parameter("name").orElse(""), time)
-                    .map(line -> "/deliveries/" + line.delivery().id() + (line.isStream() ? Visit.link("", "at", time) : ""))
+                    .map(
+                        line ->
+                            "/deliveries/"
+                                + line.delivery().id()
+                                + (line.isStream() ? Visit.link("", "at", time) : ""))
                     .orElse(""),
             HttpStatus.SEE_OTHER);
   }

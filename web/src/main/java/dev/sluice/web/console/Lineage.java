@@ -82,7 +82,9 @@ record Lineage(Project project, Set<String> failing, Set<String> streamed) {
                 first ->
                     source(
                         first,
-                        places.size() == 1 ? "files" : "files, and " + (places.size() - 1) + " more",
+                        places.size() == 1
+                            ? "files"
+                            : "files, and " + (places.size() - 1) + " more",
                         false)),
         Stream.of(EVENTS).filter(events -> places.isEmpty() || streamed.contains(dataset.name())));
   }

@@ -1,13 +1,12 @@
 package dev.sluice.web.console;
 
-import dev.sluice.catalog.ledger.Deliveries;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.catalog.Session;
 import dev.sluice.catalog.ledger.Datasets;
+import dev.sluice.catalog.ledger.Deliveries;
 import dev.sluice.catalog.ledger.MartStates;
 import dev.sluice.catalog.ledger.Streams;
-import dev.sluice.schemas.batch.Delivery;
 import dev.sluice.web.chart.Flow;
 import dev.sluice.web.page.Text;
 import dev.sluice.web.table.Relation;
@@ -51,7 +50,9 @@ public record Overview(
     public String state() {
       return entry.parked().isPresent()
           ? "parked"
-          : refused.isPresent() ? "refused" : overdue ? "overdue" : fresh.isPresent() ? "ok" : "empty";
+          : refused.isPresent()
+              ? "refused"
+              : overdue ? "overdue" : fresh.isPresent() ? "ok" : "empty";
     }
   }
 
@@ -97,7 +98,10 @@ public record Overview(
                         Optional.of("/marts/" + mart.name()))));
     alerts.sort(Comparator.comparing(alert -> !alert.grave));
     Lineage lineage =
-        new Lineage(scene.project(), failing.stream().map(Streams.Entry::name).collect(toSet()), new Deliveries(session).streams().keySet());
+        new Lineage(
+            scene.project(),
+            failing.stream().map(Streams.Entry::name).collect(toSet()),
+            new Deliveries(session).streams().keySet());
     scene
         .visit()
         .show(
@@ -136,9 +140,7 @@ public record Overview(
             .isPresent(),
         scene.backend().pulse().rate(entry.name()),
         totals.rejected,
-        new DeliveryLog(session, entry.name())
-            .latest()
-            .filter(DeliveryLog.Line::isRefused));
+        new DeliveryLog(session, entry.name()).latest().filter(DeliveryLog.Line::isRefused));
   }
 
   private static void addAlerts(Line line, List<Alert> alerts) {
@@ -164,7 +166,9 @@ public record Overview(
           new Alert(
               false,
               name + " is overdue",
-              "Its last rows came " + Text.ago(line.fresh.orElseThrow()) + ", longer ago than its expect_every allows",
+              "Its last rows came "
+                  + Text.ago(line.fresh.orElseThrow())
+                  + ", longer ago than its expect_every allows",
               Optional.of(path)));
     }
     if (line.rejected > 0) {

@@ -103,12 +103,7 @@ public record Choropleth(
                             + ": none of its columns holds a geometry. Add one to its query"));
     Field value = table.pick(table.fields(Kind.NUMBER), choice.value);
     Optional<Field> label =
-        choice
-            .label
-            .map(name -> table.pick(table.fields(), name))
-            .or(
-                () ->
-                    table.last(Kind.TEXT));
+        choice.label.map(name -> table.pick(table.fields(), name)).or(() -> table.last(Kind.TEXT));
     if (session.holds("SELECT true FROM " + table.sql() + " OFFSET ? LIMIT 1", maxRows)) {
       throw new RefusedException(
           String.format(
