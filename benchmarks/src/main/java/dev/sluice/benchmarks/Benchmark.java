@@ -31,6 +31,7 @@ import picocli.CommandLine.Option;
       ConsoleBenchmark.class,
       MartsBenchmark.class,
       EventsBenchmark.class,
+      CdcBenchmark.class,
       FilesBenchmark.class,
       CostBenchmark.class,
       SingerBenchmark.class
@@ -39,7 +40,7 @@ public final class Benchmark implements Callable<Integer> {
   /** Enough for the JVM to compile the hot paths. */
   static final long WARM_UP_ROWS = 200_000;
 
-  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  static final int CORES = Runtime.getRuntime().availableProcessors();
 
   @Option(names = "--rows", description = "Rows in the table")
   private long rows = 1_000_000;
