@@ -13,7 +13,7 @@
       <h2>${delivery.name()} @template.console.part.badge(delivery.status().label())</h2>
       <p>
         @if(!page.line().isStream() && !page.line().isRefused())Holds from <time>${Text.moment(page.line().validFrom())}</time> · @endif
-        ${page.line().isRefused() ? "refused" : "committed"} <time>${Text.moment(page.line().committed())}</time> · ${page.line().origin()}
+        ${page.line().isRefused() ? "refused" : "committed"} <time>${Text.moment(page.line().committed())}</time>@if(!page.origin().isEmpty()) · ${page.origin()}@endif
       </p>
     </div>
     @if(delivery.loaded() && !page.line().isStream())

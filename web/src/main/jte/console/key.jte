@@ -28,7 +28,7 @@
             <span title="${from}">${Text.moment(from)}</span>
             @template.console.part.badge(returned ? "returned" : row.follows() ? "changed" : "new")
             @if(to.text().isEmpty()) @template.console.part.badge("current") @endif
-            <small>by <a href="${Visit.link(page.dataset().path() + "/behind", "name", delivery, "time", from)}">${page.dataset().source().orElse(delivery)}</a></small>
+            <small>by <a href="${Visit.link(page.dataset().path() + "/behind", "name", delivery, "time", from)}">${delivery}</a></small>
           </h3>
           <dl class="card version">
             @for(var cell : row.cells().subList(0, row.cells().size() - 3))

@@ -137,6 +137,7 @@ class EventsTest extends ServedProjectTest {
         SessionPool sessions = new SessionPool(project.database());
         Inbox inbox = new Inbox(project.project(), cluster, sessions);
         Session session = project.database().connect()) {
+      project.sluice("run").expect(0);
       Inbox.Ticket ticket = null;
       for (int round = 0; round < 2; round++) {
         topic.send(

@@ -30,7 +30,7 @@ public final class MapHint {
                   terminal.say(
                       "Or in the console:     sluice serve"
                           + option
-                          + ", and open http://127.0.0.1:8080/");
+                          + "   # at http://127.0.0.1:8080/");
                 });
   }
 

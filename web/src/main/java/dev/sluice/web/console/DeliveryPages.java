@@ -18,6 +18,7 @@ import io.javalin.http.HttpStatus;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A dataset's deliveries, and what each of them did. */
@@ -45,6 +46,7 @@ public final class DeliveryPages {
   /**
    * One delivery.
    *
+   * @param origin where it came from; a file of the project, by its path in the folder
    * @param at the instant of a stream whose changes are shown. A source's transaction has one
    * @param siblings the other datasets of that source
    * @param changes empty until they are found
@@ -54,6 +56,7 @@ public final class DeliveryPages {
       DatasetHead dataset,
       DeliveryLog.Line line,
       List<Reject> badRows,
+      String origin,
       Optional<String> at,
       List<String> siblings,
       boolean deleted,
@@ -105,6 +108,9 @@ public final class DeliveryPages {
                 dataset,
                 line,
                 new Rejects(scene.session()).first(dataset.name(), delivery.id(), BAD_ROWS_SHOWN),
+                line.origin()
+                    .replaceFirst(
+                        "^" + Pattern.quote(scene.backend().project().directory() + "/"), ""),
                 at,
                 at.isPresent() ? siblings(scene, dataset) : List.of(),
                 deleted,
