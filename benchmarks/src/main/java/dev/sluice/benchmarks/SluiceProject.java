@@ -29,6 +29,7 @@ final class SluiceProject implements AutoCloseable {
   private final Map<String, String> environment;
   private final StringBuilder yaml = new StringBuilder("name: " + SCHEMA + "\ndatasets:\n");
   private final List<Process> servers = new ArrayList<>();
+  private String address = "";
 
   SluiceProject(Path launcher, Path directory, Map<String, String> environment) {
     this.launcher = launcher;
@@ -73,7 +74,7 @@ final class SluiceProject implements AutoCloseable {
     Files.createDirectories(directory);
     Files.writeString(directory.resolve("sluice.yaml"), yaml);
 
-    String address = "127.0.0.1:" + freePort();
+    address = "127.0.0.1:" + freePort();
     Process server =
         start(
             "serve",
@@ -89,6 +90,11 @@ final class SluiceProject implements AutoCloseable {
       Thread.sleep(100);
     }
     return server.toHandle();
+  }
+
+  /** Returns the address of the server that was started last. */
+  URI console() {
+    return URI.create("http://" + address);
   }
 
   /** Runs a command to its end. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.catalog.Session;
+import dev.sluice.catalog.SessionPool;
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.cli.output.Terminal;
 import dev.sluice.cli.wiring.Workshop;
@@ -133,8 +134,10 @@ class EventsTest extends ServedProjectTest {
     project.sluice("check").expect(0);
     try (TestTopic topic = new TestTopic(project, table.name(), 1);
         Cluster cluster = new Cluster(project.environment.get("SLUICE_KAFKA"), Map.of());
-        Inbox inbox = new Inbox(project.project(), cluster);
+        SessionPool sessions = new SessionPool(project.database());
+        Inbox inbox = new Inbox(project.project(), cluster, sessions);
         Session session = project.database().connect()) {
+      project.sluice("run").expect(0);
       Inbox.Ticket ticket = null;
       for (int round = 0; round < 2; round++) {
         topic.send(

@@ -5,12 +5,14 @@ import dev.sluice.ingest.event.Events;
 import dev.sluice.ingest.event.Inbox;
 import dev.sluice.ingest.format.EventFraming;
 import dev.sluice.ingest.upload.Upload;
+import dev.sluice.schemas.error.RefusedException;
 import dev.sluice.schemas.project.Dataset;
 import dev.sluice.schemas.row.Reject;
 import dev.sluice.web.Backend;
 import dev.sluice.web.Gate;
 import io.javalin.http.ConflictResponse;
 import io.javalin.http.Context;
+import io.javalin.http.UnprocessableContentResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +62,12 @@ record EventCalls(Gate gate) {
     boolean wait = parameters.flag("wait");
     Inbox.Draft draft = backend.inbox().begin(dataset, parameters.idempotencyKey());
     EventFraming.split(new Body(request, Inbox.MAX_BYTES), draft::add);
-    Inbox.Ticket ticket = draft.send();
+    Inbox.Ticket ticket;
+    try {
+      ticket = draft.send();
+    } catch (RefusedException e) {
+      throw new UnprocessableContentResponse(e.getMessage());
+    }
     Report report =
         (wait
                 ? gate.await(() -> backend.sessions().call(session -> news(ticket, session)))
