@@ -128,7 +128,8 @@ class CommandsTest extends ServedProjectTest {
         .containsPattern("shares is stale: .*division by zero");
     assertThat(table.rows("id")).containsExactly("0");
     assertThat(project.value("SELECT share FROM shares")).isEqualTo("2");
-    assertThat(project.sluice("status").out()).containsPattern("stale for .*, since .*division by zero");
+    assertThat(project.sluice("status").out())
+        .containsPattern("stale for .*, since .*division by zero");
     project.sluice("run").expect(1);
 
     table.load("2024", "id,city\n2,Oslo\n");

@@ -22,8 +22,13 @@ public final class SystemPostgres implements AutoCloseable {
   /** Skips the test where there is none, except in CI. */
   public SystemPostgres(Path directory) throws IOException {
     this.directory = Files.createDirectories(directory);
-    Optional<Path> found = IntStream.iterate(30, version -> version >= 15, version -> version - 1).mapToObj(version -> Path.of("/usr/lib/postgresql/" + version + "/bin")).filter(bin -> Files.exists(bin.resolve("initdb"))).findFirst();
-    assumeTrue(found.isPresent() || System.getenv("CI") != null, "needs Debian's package postgresql");
+    Optional<Path> found =
+        IntStream.iterate(30, version -> version >= 15, version -> version - 1)
+            .mapToObj(version -> Path.of("/usr/lib/postgresql/" + version + "/bin"))
+            .filter(bin -> Files.exists(bin.resolve("initdb")))
+            .findFirst();
+    assumeTrue(
+        found.isPresent() || System.getenv("CI") != null, "needs Debian's package postgresql");
     programs = found.orElseThrow();
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -38,7 +43,10 @@ public final class SystemPostgres implements AutoCloseable {
 
   /** Runs a command with the server's programs on its path, and returns its output. */
   public String run(String command, Map<String, String> environment) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder("sh", "-ec", command).directory(directory.toFile()).redirectErrorStream(true);
+    ProcessBuilder builder =
+        new ProcessBuilder("sh", "-ec", command)
+            .directory(directory.toFile())
+            .redirectErrorStream(true);
     builder.environment().putAll(environment);
     builder.environment().put("PATH", programs + ":" + System.getenv("PATH"));
     Process process = builder.start();

@@ -54,11 +54,11 @@ public final class TestProject implements AutoCloseable {
 
   /** Takes {@code sluice.yaml} without its {@code name}. */
   public TestProject(Path directory, String yaml) {
-this(directory, yaml, TestServices.postgresUrl(), TestServices.kafka());
-}
+    this(directory, yaml, TestServices.postgresUrl(), TestServices.kafka());
+  }
 
-/** The same on other servers than the shared ones. */
-public TestProject(Path directory, String yaml, String postgres, String kafka) {
+  /** The same on other servers than the shared ones. */
+  public TestProject(Path directory, String yaml, String postgres, String kafka) {
     this.directory = directory;
     environment.put("SLUICE_POSTGRES", postgres);
     environment.put("SLUICE_KAFKA", kafka);

@@ -17,8 +17,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
 class SettingsFuzzTest {
-  private static final List<String> PROJECTS = List.of(
-      """
+  private static final List<String> PROJECTS =
+      List.of(
+          """
       name: p
       time_zone: Europe/Oslo
       kafka: {partitions: 4}
@@ -27,7 +28,7 @@ class SettingsFuzzTest {
         b: {debezium_topics: 'x\\..*'}
         c: {singer: [tap, x], schedule: "0 */2 1-5 * MON"}
       """,
-      """
+          """
       name: p
       datasets:
         d:
@@ -40,7 +41,7 @@ class SettingsFuzzTest {
             d: {type: date, format: DDMMYYYY}
             t: {type: text, pattern: "a+", rewrite: {"(a)": '\\1'}}
       """,
-      """
+          """
       name: p
       datasets:
         d:
@@ -55,29 +56,46 @@ class SettingsFuzzTest {
 
   @Test
   void aProjectIsReadOrRefusedWithItsPlace(@TempDir Path folder) {
-    Damage.fuzz(900, PROJECTS, text -> {
-      Files.writeString(folder.resolve("sluice.yaml"), text);
-      try {
-        ProjectFolder.read(folder, Map.of());
-        return true;
-      } catch (ConfigurationException e) {
-        assertThat(e).hasMessageContaining("sluice.yaml");
-        return false;
-      }
-    });
+    Damage.fuzz(
+        900,
+        PROJECTS,
+        text -> {
+          Files.writeString(folder.resolve("sluice.yaml"), text);
+          try {
+            ProjectFolder.read(folder, Map.of());
+            return true;
+          } catch (ConfigurationException e) {
+            assertThat(e).hasMessageContaining("sluice.yaml");
+            return false;
+          }
+        });
   }
 
   @Test
   void aPeriodIsRefusedOrLiesAroundTheYearThatItNames() {
-    Damage.fuzz(5000, List.of("2024", "2024-H1", "2024-Q3", "2024-M9", "2024-09", "2024-W23", "2024-D200", "2024-02-29", "2024-02-29T10:30:00+01:00"), text -> {
-      try {
-        long start = Periods.parse(text, ZoneOffset.UTC).startMicros();
-        int year = Integer.parseInt(text.strip().substring(0, 4));
-        assertThat(Instant.EPOCH.plusSeconds(start / 1_000_000).atZone(ZoneOffset.UTC).getYear()).isBetween(year - 1, year + 1);
-        return true;
-      } catch (ConfigurationException e) {
-        return false;
-      }
-    });
+    Damage.fuzz(
+        5000,
+        List.of(
+            "2024",
+            "2024-H1",
+            "2024-Q3",
+            "2024-M9",
+            "2024-09",
+            "2024-W23",
+            "2024-D200",
+            "2024-02-29",
+            "2024-02-29T10:30:00+01:00"),
+        text -> {
+          try {
+            long start = Periods.parse(text, ZoneOffset.UTC).startMicros();
+            int year = Integer.parseInt(text.strip().substring(0, 4));
+            assertThat(
+                    Instant.EPOCH.plusSeconds(start / 1_000_000).atZone(ZoneOffset.UTC).getYear())
+                .isBetween(year - 1, year + 1);
+            return true;
+          } catch (ConfigurationException e) {
+            return false;
+          }
+        });
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.builder;
 
-import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.builder.topology.LocalState;
 import dev.sluice.builder.topology.Roll;
 import dev.sluice.builder.topology.StreamsApplication;
@@ -10,6 +9,7 @@ import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.catalog.kafka.Topics;
 import dev.sluice.catalog.ledger.Positions;
 import dev.sluice.schemas.error.SluiceException;
+import dev.sluice.schemas.error.UnreachableException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -118,17 +118,17 @@ final class Pipeline implements AutoCloseable {
       return;
     }
     try {
-  Map<TopicPartition, Long> consumed = topics.consumed(epoch, new Positions(session, epoch));
-  if (!consumed.equals(purged)) {
-    topics.purge(consumed);
-    purged = consumed;
+      Map<TopicPartition, Long> consumed = topics.consumed(epoch, new Positions(session, epoch));
+      if (!consumed.equals(purged)) {
+        topics.purge(consumed);
+        purged = consumed;
+      }
+    } catch (UnreachableException e) {
+      LOG.debug("Could not delete consumed records; the next round will", e);
+    }
   }
-} catch (UnreachableException e) {
-  LOG.debug("Could not delete consumed records; the next round will", e);
-}
-}
 
-/** Lets {@link #close} return without committing, since the epoch is over. */
+  /** Lets {@link #close} return without committing, since the epoch is over. */
   void abandon() {
     streams.abandon();
   }

@@ -45,7 +45,8 @@ public final class Cluster implements AutoCloseable {
                   Map.of(
                       AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
                       15_000,
-                      AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 5_000)));
+                      AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
+                      5_000)));
     } catch (KafkaException e) {
       throw refusal(e);
     }
@@ -71,8 +72,8 @@ public final class Cluster implements AutoCloseable {
     settings.put(AdminClientConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     settings.put(AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, "");
     // A broker that hangs is noticed only by this, and the request is then made to another.
-settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
-settings.putAll(userProperties);
+    settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
+    settings.putAll(userProperties);
     settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
     settings.putAll(required);
     return settings;

@@ -100,7 +100,8 @@ public final class InputTopics {
     } catch (SluiceException e) {
       throw PreparedTopics.areNeeded(e) ? PreparedTopics.request(topics, e) : e;
     }
-new Topics(cluster).awaitLeaders(missing.stream().map(name -> new TopicPartition(name, 0)).toList());
+    new Topics(cluster)
+        .awaitLeaders(missing.stream().map(name -> new TopicPartition(name, 0)).toList());
   }
 
   /**

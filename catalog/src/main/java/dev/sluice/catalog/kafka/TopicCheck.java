@@ -28,7 +28,10 @@ public final class TopicCheck {
 
   /** Settings that only decide how soon space is freed. */
   private static final Set<String> FREE =
-      Set.of(TopicConfig.SEGMENT_BYTES_CONFIG, TopicConfig.SEGMENT_MS_CONFIG, TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG);
+      Set.of(
+          TopicConfig.SEGMENT_BYTES_CONFIG,
+          TopicConfig.SEGMENT_MS_CONFIG,
+          TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG);
 
   private final Cluster cluster;
   private final int replicas;

@@ -1,25 +1,23 @@
 package dev.sluice.catalog.kafka;
 
-import org.apache.kafka.common.errors.TopicExistsException;
-import java.util.function.Supplier;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.TimeUnit;
-import java.time.Instant;
-import org.apache.kafka.common.errors.UnsupportedVersionException;
-import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import static java.util.stream.Collectors.toMap;
 
 import dev.sluice.catalog.kafka.Epoch.Topic;
 import dev.sluice.catalog.ledger.Positions;
 import dev.sluice.schemas.error.SluiceException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -27,7 +25,9 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** Makes, inspects, trims and removes the topics of an epoch. */
 public final class Topics {
@@ -35,7 +35,7 @@ public final class Topics {
   public static final Duration KEEP_DELETIONS = Duration.ofDays(1);
 
   private static final int MAX_REPLICAS = 3;
-private static final Duration TIME_TO_APPEAR = Duration.ofSeconds(15);
+  private static final Duration TIME_TO_APPEAR = Duration.ofSeconds(15);
 
   private final Cluster cluster;
   private final Admin admin;
@@ -70,38 +70,52 @@ private static final Duration TIME_TO_APPEAR = Duration.ofSeconds(15);
   private Map<String, String> create(Epoch epoch) {
     List<NewTopic> topics = wanted(epoch, replicas());
     // The names are new, so a topic that exists is from an attempt whose answer was lost.
-admin.createTopics(topics).values().values().forEach(created -> cluster.awaitUnless(created, TopicExistsException.class));
-awaitLeaders(partitions(epoch, Topic.values()));
-return onceKnown(() -> cluster.await(admin.describeTopics(topics.stream().map(NewTopic::name).toList()).allTopicNames())).values().stream()
-  .collect(toMap(TopicDescription::name, topic -> topic.topicId().toString()));
-}
+    admin
+        .createTopics(topics)
+        .values()
+        .values()
+        .forEach(created -> cluster.awaitUnless(created, TopicExistsException.class));
+    awaitLeaders(partitions(epoch, Topic.values()));
+    return onceKnown(
+            () ->
+                cluster.await(
+                    admin
+                        .describeTopics(topics.stream().map(NewTopic::name).toList())
+                        .allTopicNames()))
+        .values()
+        .stream()
+        .collect(toMap(TopicDescription::name, topic -> topic.topicId().toString()));
+  }
 
-/** Asks for the topics and their consumer group to be removed. Those that are gone are no matter. */
-void delete(Epoch epoch) {
+  /**
+   * Asks for the topics and their consumer group to be removed. Those that are gone are no matter.
+   */
+  void delete(Epoch epoch) {
     admin.deleteConsumerGroups(List.of(epoch.application()));
     admin.deleteTopics(epoch.topicIds().keySet());
   }
 
   /** Waits for the brokers, which learn of new topics after the controller has answered. */
-void awaitLeaders(Collection<TopicPartition> partitions) {
-onceKnown(() -> offsets(partitions, OffsetSpec.earliest()));
-}
+  void awaitLeaders(Collection<TopicPartition> partitions) {
+    onceKnown(() -> offsets(partitions, OffsetSpec.earliest()));
+  }
 
-private static <T> T onceKnown(Supplier<T> question) {
-Instant deadline = Instant.now().plus(TIME_TO_APPEAR);
-  while (true) {
-    try {
-      return question.get();
-    } catch (SluiceException e) {
-      if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || Instant.now().isAfter(deadline)) {
-        throw e;
+  private static <T> T onceKnown(Supplier<T> question) {
+    Instant deadline = Instant.now().plus(TIME_TO_APPEAR);
+    while (true) {
+      try {
+        return question.get();
+      } catch (SluiceException e) {
+        if (!(e.getCause() instanceof UnknownTopicOrPartitionException)
+            || Instant.now().isAfter(deadline)) {
+          throw e;
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
       }
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
     }
   }
-}
 
-/** Says why the epoch's topics no longer continue what Postgres holds, if that is so. */
+  /** Says why the epoch's topics no longer continue what Postgres holds, if that is so. */
   public Optional<String> disagreement(Epoch epoch, Positions positions) {
     for (var topic : admin.describeTopics(epoch.topicIds().keySet()).topicNameValues().entrySet()) {
       if (!idOf(topic.getValue()).equals(epoch.topicIds().get(topic.getKey()))) {
@@ -162,9 +176,17 @@ Instant deadline = Instant.now().plus(TIME_TO_APPEAR);
   }
 
   /** Counts brokers that are down too, or a topic made meanwhile would lack a replica for good. */
-int replicas() {
-    return Math.min(MAX_REPLICAS, cluster.awaitUnless(admin.describeCluster(new DescribeClusterOptions().includeFencedBrokers(true)).nodes(), UnsupportedVersionException.class)
-      .orElseGet(() -> cluster.await(admin.describeCluster().nodes())).size());
+  int replicas() {
+    return Math.min(
+        MAX_REPLICAS,
+        cluster
+            .awaitUnless(
+                admin
+                    .describeCluster(new DescribeClusterOptions().includeFencedBrokers(true))
+                    .nodes(),
+                UnsupportedVersionException.class)
+            .orElseGet(() -> cluster.await(admin.describeCluster().nodes()))
+            .size());
   }
 
   Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec spec) {
@@ -205,8 +227,8 @@ int replicas() {
   private static Map<String, String> settings(Topic topic, int replicas) {
     Map<String, String> settings = new HashMap<>(durable(replicas));
     // Kafka neither deletes nor compacts the segment that it is writing.
-settings.put(TopicConfig.SEGMENT_MS_CONFIG, "120000");
-if (topic.changelog()) {
+    settings.put(TopicConfig.SEGMENT_MS_CONFIG, "120000");
+    if (topic.changelog()) {
       settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, "compact");
       settings.put(
           TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(KEEP_DELETIONS.toMillis()));

@@ -208,12 +208,7 @@ public final class Workshop implements AutoCloseable {
   }
 
   public List<TopicReader> topicReaders() {
-    List<TopicReader> events =
-        Events.readers(
-            project,
-            this::reread,
-            session(),
-            cluster());
+    List<TopicReader> events = Events.readers(project, this::reread, session(), cluster());
     return Stream.concat(
             events.stream(), DebeziumTopics.readers(project, declarer(), cluster()).stream())
         .toList();
@@ -281,7 +276,7 @@ public final class Workshop implements AutoCloseable {
     return cluster;
   }
 
-private Project reread() {
-return ProjectFolder.read(project.directory(), System.getenv());
-}
+  private Project reread() {
+    return ProjectFolder.read(project.directory(), System.getenv());
+  }
 }

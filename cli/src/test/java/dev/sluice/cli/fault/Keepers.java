@@ -1,6 +1,5 @@
 package dev.sluice.cli.fault;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,14 +13,17 @@ public final class Keepers {
   /** Returns the keeper of a server's folder, and then all processes below it. */
   public static List<ProcessHandle> processes(Path home) {
     // Long command lines are cut short, so a keeper is known by its working directory.
-    return ProcessHandle.current().children()
+    return ProcessHandle.current()
+        .children()
         .filter(child -> workingDirectory(child).equals(home.toString()))
-        .flatMap(keeper -> Stream.concat(Stream.of(keeper), keeper.descendants())).toList();
+        .flatMap(keeper -> Stream.concat(Stream.of(keeper), keeper.descendants()))
+        .toList();
   }
 
   private static String workingDirectory(ProcessHandle process) {
     try {
-      return Files.readSymbolicLink(Path.of("/proc", Long.toString(process.pid()), "cwd")).toString();
+      return Files.readSymbolicLink(Path.of("/proc", Long.toString(process.pid()), "cwd"))
+          .toString();
     } catch (IOException gone) {
       return "";
     }

@@ -60,15 +60,17 @@ enum Kill implements Fault {
 
   private static Attempt killingServer(Operation operation, String server) {
     Path home = operation.project().directory.resolve(".sluice").resolve(server);
-assertThat(Keepers.processes(home)).isNotEmpty();
-return new Attempt(inThisProcess(operation), () -> {
-  List<ProcessHandle> processes = Keepers.processes(home);
-  processes.forEach(ProcessHandle::destroyForcibly);
-  return !processes.isEmpty();
-});
-}
+    assertThat(Keepers.processes(home)).isNotEmpty();
+    return new Attempt(
+        inThisProcess(operation),
+        () -> {
+          List<ProcessHandle> processes = Keepers.processes(home);
+          processes.forEach(ProcessHandle::destroyForcibly);
+          return !processes.isEmpty();
+        });
+  }
 
-private static Process spawn(Operation operation) {
+  private static Process spawn(Operation operation) {
     return operation.project().spawn(operation.arguments().toArray(String[]::new));
   }
 

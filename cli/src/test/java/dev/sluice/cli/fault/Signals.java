@@ -19,12 +19,16 @@ public final class Signals {
   }
 
   /** Has JVMs print their threads. */
-public static void dumpThreads(List<ProcessHandle> processes) {
-send("-QUIT", processes);
-}
+  public static void dumpThreads(List<ProcessHandle> processes) {
+    send("-QUIT", processes);
+  }
 
-private static void send(String signal, List<ProcessHandle> processes) {
-    String ids = processes.stream().filter(ProcessHandle::isAlive).map(process -> " " + process.pid()).collect(joining());
+  private static void send(String signal, List<ProcessHandle> processes) {
+    String ids =
+        processes.stream()
+            .filter(ProcessHandle::isAlive)
+            .map(process -> " " + process.pid())
+            .collect(joining());
     try {
       new ProcessBuilder("sh", "-c", "kill " + signal + ids).start().onExit().join();
     } catch (IOException e) {

@@ -87,7 +87,10 @@ class RolesTest {
   @Test
   void uploadsFollowAColumnThatAnotherProcessHasAdded() {
     try (TestService service = new TestService(project)) {
-      project.define("datasets: {facts: {mode: append, columns: {n: integer, m: integer}}}").sluice("run").expect(0);
+      project
+          .define("datasets: {facts: {mode: append, columns: {n: integer, m: integer}}}")
+          .sluice("run")
+          .expect(0);
       service.post(DELIVERIES + "?wait=true", "n,m\n1,2\n").expect(200);
       assertThat(project.rows("SELECT n, m FROM facts")).containsExactly("1,2");
     }

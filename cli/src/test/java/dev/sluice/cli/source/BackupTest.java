@@ -1,11 +1,11 @@
 package dev.sluice.cli.source;
 
-import dev.sluice.cli.TestTopic;
-import dev.sluice.cli.correction.ByHand;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.cli.SystemPostgres;
 import dev.sluice.cli.TestProject;
+import dev.sluice.cli.TestTopic;
+import dev.sluice.cli.correction.ByHand;
 import dev.sluice.cli.http.TestService;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,30 +44,40 @@ class BackupTest {
       echo '{"type": "STATE", "value": {"n": '$last'}}'
       """;
 
-  private static final List<String> KEPT = List.of("files", "requests", "records", "orders", "relayed", "tapped");
+  private static final List<String> KEPT =
+      List.of("files", "requests", "records", "orders", "relayed", "tapped");
 
   @Test
   void allButUploadsComesBackOnce(@TempDir Path directory) throws Exception {
-    
-    List<String> blocks = Pattern.compile("(?s)```sh\n(.*?)```").matcher(Files.readString(Path.of(System.getProperty("sluice.root"), "docs/backup.md"))).results().map(block -> block.group(1)).toList();
+
+    List<String> blocks =
+        Pattern.compile("(?s)```sh\n(.*?)```")
+            .matcher(Files.readString(Path.of(System.getProperty("sluice.root"), "docs/backup.md")))
+            .results()
+            .map(block -> block.group(1))
+            .toList();
     try (SystemPostgres postgres = new SystemPostgres(directory.resolve("server"));
-SourceDatabaseFixture shop = new SourceDatabaseFixture(directory, "CREATE TABLE orders (n int PRIMARY KEY)", "");
+        SourceDatabaseFixture shop =
+            new SourceDatabaseFixture(directory, "CREATE TABLE orders (n int PRIMARY KEY)", "");
         TestProject upstream = new TestProject(directory.resolve("upstream"), "");
         TestTopic records = new TestTopic(shop.project, "records", 1);
         TestTopic relayed = new TestTopic(upstream, "relayed", 1)) {
       TestProject project = shop.project;
-project.environment.put("SLUICE_POSTGRES", postgres.url("postgres"));
+      project.environment.put("SLUICE_POSTGRES", postgres.url("postgres"));
       shop.define(shop.url, YAML.formatted(upstream.name));
       project.write("tap.sh", TAP);
-      project.write("marts/total.sql", "SELECT sum(n) FROM orders JOIN records USING (n) JOIN files USING (n)");
-      BiConsumer<TestService, Integer> feed = (service, n) -> {
-        project.write("in/" + n + ".csv", "n\n" + n + "\n");
-        service.post("/v1/datasets/uploads/deliveries?wait=true", "n\n" + n + "\n").expect(200);
-        service.post("/v1/datasets/requests/events", "{\"n\": " + n + "}").expect(202);
-        records.send("{'n': " + n + "}");
-        relayed.send("{'op': 'c', 'after': {'n': " + n + "}, 'source': {'table': 'relayed'}}");
-        shop.sql("INSERT INTO orders VALUES (" + n + ")");
-      };
+      project.write(
+          "marts/total.sql",
+          "SELECT sum(n) FROM orders JOIN records USING (n) JOIN files USING (n)");
+      BiConsumer<TestService, Integer> feed =
+          (service, n) -> {
+            project.write("in/" + n + ".csv", "n\n" + n + "\n");
+            service.post("/v1/datasets/uploads/deliveries?wait=true", "n\n" + n + "\n").expect(200);
+            service.post("/v1/datasets/requests/events", "{\"n\": " + n + "}").expect(202);
+            records.send("{'n': " + n + "}");
+            relayed.send("{'op': 'c', 'after': {'n': " + n + "}, 'source': {'table': 'relayed'}}");
+            shop.sql("INSERT INTO orders VALUES (" + n + ")");
+          };
 
       try (TestService service = new TestService(project)) {
         feed.accept(service, 1);
@@ -80,22 +90,31 @@ project.environment.put("SLUICE_POSTGRES", postgres.url("postgres"));
       }
 
       ByHand.sql(project, "CREATE DATABASE restored");
-project.environment.put("SLUICE_POSTGRES", postgres.url("restored"));
-follow(project, postgres, blocks.get(1));
-      assertThat(KEPT).allSatisfy(table -> assertThat(numbers(project, table)).as(table).containsExactly("1", "2", "3"));
+      project.environment.put("SLUICE_POSTGRES", postgres.url("restored"));
+      follow(project, postgres, blocks.get(1));
+      assertThat(KEPT)
+          .allSatisfy(
+              table ->
+                  assertThat(numbers(project, table)).as(table).containsExactly("1", "2", "3"));
 
       try (TestService service = new TestService(project)) {
         feed.accept(service, 4);
         shop.run();
       }
-      assertThat(KEPT).allSatisfy(table -> assertThat(numbers(project, table)).as(table).containsExactly("1", "2", "3", "4"));
+      assertThat(KEPT)
+          .allSatisfy(
+              table ->
+                  assertThat(numbers(project, table))
+                      .as(table)
+                      .containsExactly("1", "2", "3", "4"));
       assertThat(numbers(project, "uploads")).containsExactly("1", "2", "4");
       assertThat(project.value("TABLE mine")).isEqualTo("10");
       project.sluice("verify").expect(0);
     }
   }
 
-  private static void follow(TestProject project, SystemPostgres postgres, String block) throws IOException {
+  private static void follow(TestProject project, SystemPostgres postgres, String block)
+      throws IOException {
     for (String line : block.replace("shop", project.name).lines().toList()) {
       if (line.startsWith("sluice ")) {
         project.sluice(line.substring("sluice ".length())).expect(0);

@@ -88,7 +88,9 @@ final class EventWriter {
     }
     Part part = part();
     Predicate<UUID> known =
-        block.get(0).id.isEmpty() ? id -> false : known(block.stream().flatMap(incoming -> incoming.id.stream()).toList());
+        block.get(0).id.isEmpty()
+            ? id -> false
+            : known(block.stream().flatMap(incoming -> incoming.id.stream()).toList());
     for (Incoming incoming : block) {
       if (incoming.id.filter(known).isPresent()) {
         part.repeated(1);

@@ -1,7 +1,6 @@
 package dev.sluice.ingest.format;
 
 import dev.sluice.ingest.format.JsonPart.Members;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.schemas.error.RejectCode;
 import dev.sluice.schemas.project.Instruction;
 import dev.sluice.schemas.project.Micros;
@@ -9,6 +8,7 @@ import dev.sluice.schemas.row.Heading;
 import dev.sluice.schemas.row.Reject;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of one event, with its envelope read.
@@ -40,7 +40,16 @@ public record Event(
   }
 
   private static Event whole(String text, Optional<Fault> fault) {
-    return new Event(text, 0, text.length(), null, Optional.empty(), Micros.NEVER, Optional.empty(), List.of(), fault);
+    return new Event(
+        text,
+        0,
+        text.length(),
+        null,
+        Optional.empty(),
+        Micros.NEVER,
+        Optional.empty(),
+        List.of(),
+        fault);
   }
 
   public Heading heading(Reject.Received received, long place) {

@@ -1,12 +1,12 @@
 package dev.sluice.ingest.format;
 
-import dev.sluice.ingest.format.JsonPart.Members;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.sluice.ingest.format.JsonPart.Members;
 import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.codec.Json;
 import dev.sluice.schemas.error.RefusedException;
@@ -34,7 +34,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -125,7 +124,8 @@ public final class EventSplitter {
     // The lenient way is several times faster, and leaves a mark where it gives up.
     String text = new String(bytes, UTF_8);
     try {
-      return reader.apply(text.indexOf('\uFFFD') < 0 ? text : decoder.decode(ByteBuffer.wrap(bytes)).toString());
+      return reader.apply(
+          text.indexOf('\uFFFD') < 0 ? text : decoder.decode(ByteBuffer.wrap(bytes)).toString());
     } catch (CharacterCodingException e) {
       return Event.bad(
           "\\x" + HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, SHOWN_BYTES)),
@@ -175,7 +175,7 @@ public final class EventSplitter {
                     ? (int) parser.currentLocation().getCharOffset() - 1
                     : -1;
             members = from < 0 ? null : Members.read(parser, text);
- to = (int) parser.currentLocation().getCharOffset();
+            to = (int) parser.currentLocation().getCharOffset();
           }
           default -> others.add(parser.currentName() + " (beside data)");
         }
@@ -205,7 +205,8 @@ public final class EventSplitter {
     Instruction instruction =
         dataset
             .instructions()
-            .getOrDefault(op.text(), Instruction.WORDS.get(op.text().strip().toLowerCase(Locale.ROOT)));
+            .getOrDefault(
+                op.text(), Instruction.WORDS.get(op.text().strip().toLowerCase(Locale.ROOT)));
     if (instruction == null) {
       return Event.bad(
           text,
@@ -227,7 +228,7 @@ public final class EventSplitter {
           text,
           from,
           to,
- members,
+          members,
           Optional.of(instruction),
           time == null || time.isNull() ? Micros.NEVER : micros(time),
           Optional.ofNullable(id)

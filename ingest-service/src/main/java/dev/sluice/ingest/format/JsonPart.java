@@ -1,8 +1,5 @@
 package dev.sluice.ingest.format;
 
-import dev.sluice.schemas.row.type.Surrogates;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -10,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.sluice.schemas.row.RawRowWriter;
+import dev.sluice.schemas.row.type.Surrogates;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

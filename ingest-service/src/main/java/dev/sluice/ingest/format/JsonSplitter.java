@@ -1,6 +1,5 @@
 package dev.sluice.ingest.format;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a dataset's columns from JSON objects and GeoJSON features. */
 final class JsonSplitter implements RecordSplitter {
@@ -53,7 +53,7 @@ final class JsonSplitter implements RecordSplitter {
   JsonSplitter(String file, Format format, Dataset dataset) {
     this.file = file;
     this.format = format;
-this.features = new Features(format);
+    this.features = new Features(format);
     this.wanted = Wanted.by(dataset);
     this.exclusion = new Exclusion(dataset.exclude());
     int columns = dataset.columns().size();
@@ -77,7 +77,8 @@ this.features = new Features(format);
   }
 
   /** Takes the record's members too, if they have been read already. */
-  void write(long line, String record, @Nullable Members known, RawRowWriter out) throws IOException {
+  void write(long line, String record, @Nullable Members known, RawRowWriter out)
+      throws IOException {
     try {
       JsonPart whole = new JsonPart(JsonToken.START_OBJECT, record);
       JsonPart kept = exclusion.cut(whole);
@@ -125,8 +126,8 @@ this.features = new Features(format);
   }
 
   Features features() {
- return features;
-}
+    return features;
+  }
 
   boolean readsGeometry() {
     return format == Format.GEOJSON || wanted.stream().anyMatch(Wanted::geometry);
@@ -162,7 +163,8 @@ this.features = new Features(format);
     int[] places = recentPlaces;
     if (places == null
         || !recentNames.names().equals(members.names())
-        || (record.text().contains("\\u") && members.values().stream().anyMatch(JsonPart::hasBrokenCharacter))) {
+        || (record.text().contains("\\u")
+            && members.values().stream().anyMatch(JsonPart::hasBrokenCharacter))) {
       return false;
     }
     out.begin(line);
@@ -181,13 +183,19 @@ this.features = new Features(format);
   private int @Nullable [] places(FieldNames names) {
     if (readsGeometry()
         || names.hasExactly("geometry")
-        || wanted.stream().flatMap(one -> one.fields().stream()).anyMatch(path -> path.indexOf('.') > 0 && !names.hasExactly(path))) {
+        || wanted.stream()
+            .flatMap(one -> one.fields().stream())
+            .anyMatch(path -> path.indexOf('.') > 0 && !names.hasExactly(path))) {
       return null;
     }
-    return wanted.stream().map(names::find).mapToInt(found -> found.isEmpty() ? -1 : found.get(0)).toArray();
+    return wanted.stream()
+        .map(names::find)
+        .mapToInt(found -> found.isEmpty() ? -1 : found.get(0))
+        .toArray();
   }
 
-  private List<Optional<JsonPart>> cells(long line, JsonPart record, Members members) throws IOException, BadRecord {
+  private List<Optional<JsonPart>> cells(long line, JsonPart record, Members members)
+      throws IOException, BadRecord {
     Optional<Members> feature = features.of(record, members);
     Members own = feature.isPresent() ? Features.properties(feature.get()) : members;
     boolean repeated = recentNames.names().equals(own.names());

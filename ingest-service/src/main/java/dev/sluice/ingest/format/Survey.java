@@ -95,7 +95,7 @@ public record Survey(Format format, ReadSettings read, List<String> fields, List
                         Column.Cleaning.DEFAULT,
                         Column.Rules.NONE))
             .toList();
-return Dataset.plain("sample", Mode.APPEND, List.of(), columns, read);
+    return Dataset.plain("sample", Mode.APPEND, List.of(), columns, read);
   }
 
   /** Returns whether a column of that name takes the field without a {@code from}. */

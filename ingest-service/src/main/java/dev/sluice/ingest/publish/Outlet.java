@@ -149,8 +149,8 @@ public final class Outlet implements AutoCloseable {
   }
 
   /**
-   * Tells whether it pays to {@link #end} now, which would not have to wait. While a span is open, this has to be called
-   * every few seconds.
+   * Tells whether it pays to {@link #end} now, which would not have to wait. While a span is open,
+   * this has to be called every few seconds.
    */
   public boolean hasRoom() {
     parts.values().forEach(Part::keepAlive);

@@ -1,7 +1,5 @@
 package dev.sluice.ingest.upload;
 
-import dev.sluice.schemas.error.ConfigurationException;
-import java.util.function.Supplier;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.catalog.Session;
@@ -11,6 +9,7 @@ import dev.sluice.ingest.publish.Courier;
 import dev.sluice.ingest.publish.Pause;
 import dev.sluice.ingest.stream.Feed;
 import dev.sluice.schemas.batch.Receipt;
+import dev.sluice.schemas.error.ConfigurationException;
 import dev.sluice.schemas.error.UnreachableException;
 import dev.sluice.schemas.project.Project;
 import java.time.Duration;
@@ -22,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Loads the uploads one by one, in order of arrival. A parked dataset holds up no other. */
 public final class UploadFeed implements Feed {
@@ -31,14 +31,14 @@ public final class UploadFeed implements Feed {
 
   private static final Duration PAUSE_WHILE_OUTDATED = Duration.ofMinutes(1);
 
-private final Supplier<Project> reread;
-private Project project;
+  private final Supplier<Project> reread;
+  private Project project;
   private final UploadTopic topic;
   private final Map<String, Instant> parkedUntil = new HashMap<>();
 
   /** {@code reread} is asked for the project as it is now when a dataset's columns have changed. */
-public UploadFeed(Project project, Supplier<Project> reread, Cluster cluster) {
-this.reread = reread;
+  public UploadFeed(Project project, Supplier<Project> reread, Cluster cluster) {
+    this.reread = reread;
     this.project = project;
     this.topic = new UploadTopic(cluster, project.name());
   }
@@ -87,16 +87,20 @@ this.reread = reread;
 
   private void relay(Upload upload, Courier courier, Uploads uploads) {
     Upload.Result result;
-try {
-  if (new Datasets(courier.session()).find(upload.dataset()).filter(entry -> !entry.definition().lists(project.dataset(entry.name()).columns())).isPresent()) {
-    project = reread.get();
-  }
-  result = new Relay(project, courier, topic, upload).run();
-} catch (ConfigurationException e) {
-  // Another process may have the right file. If this one goes on, the other datasets come first.
-  parkedUntil.put(upload.dataset(), Instant.now().plus(PAUSE_WHILE_OUTDATED));
-  throw e;
-}
+    try {
+      if (new Datasets(courier.session())
+          .find(upload.dataset())
+          .filter(entry -> !entry.definition().lists(project.dataset(entry.name()).columns()))
+          .isPresent()) {
+        project = reread.get();
+      }
+      result = new Relay(project, courier, topic, upload).run();
+    } catch (ConfigurationException e) {
+      // Another process may have the right file. If this one goes on, the other datasets come
+      // first.
+      parkedUntil.put(upload.dataset(), Instant.now().plus(PAUSE_WHILE_OUTDATED));
+      throw e;
+    }
     if (Thread.currentThread().isInterrupted()) {
       throw new UnreachableException(
           "Stopped loading " + upload.location()); // It only looks unreadable.

@@ -79,7 +79,8 @@ class JsonTest {
             "{'id':8}",
             "{'type':'Feature','properties':{'id':9,'name':'d'},'geometry':null}",
             "{'type':'thing','properties':{'id':10},'geometry':null}");
-    String settings = "mode: append, columns: {id: {type: numeric, optional: true}, name: {type: text, optional: true}, type: {type: text, optional: true}}";
+    String settings =
+        "mode: append, columns: {id: {type: numeric, optional: true}, name: {type: text, optional: true}, type: {type: text, optional: true}}";
     String first = "{'id':0}\n";
 
     for (String before : records) {

@@ -1,7 +1,7 @@
 package dev.sluice.builder.plan;
 
-import java.util.UUID;
 import dev.sluice.catalog.kafka.Epoch;
+import java.util.UUID;
 
 /** Where a stage of the topology sends its records. */
 public interface Outbox {

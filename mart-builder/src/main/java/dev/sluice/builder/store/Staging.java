@@ -1,12 +1,12 @@
 package dev.sluice.builder.store;
 
-import dev.sluice.schemas.codec.ByteReader;
-import dev.sluice.schemas.codec.Envelope;
 import dev.sluice.builder.plan.HashRange;
 import dev.sluice.builder.plan.Plan;
 import dev.sluice.builder.plan.StagedRow;
 import dev.sluice.builder.plan.Steps;
+import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
+import dev.sluice.schemas.codec.Envelope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -27,10 +27,13 @@ public final class Staging {
   public Staging(SortedBytes store) {
     this.store = store;
     // Slices of a later format would be overlooked, and their batch applied without them.
-    store.scan(new byte[] {VERSION + 1}, new byte[] {-1}, (key, slice) -> {
-      Envelope.checkVersion(new ByteReader(key), VERSION, "the staged rows");
-      return false;
-    });
+    store.scan(
+        new byte[] {VERSION + 1},
+        new byte[] {-1},
+        (key, slice) -> {
+          Envelope.checkVersion(new ByteReader(key), VERSION, "the staged rows");
+          return false;
+        });
   }
 
   public void add(UUID batch, int sliceBits, long offset, byte[] rows) {

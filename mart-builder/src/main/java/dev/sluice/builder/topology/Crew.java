@@ -11,7 +11,9 @@ import java.util.UUID;
 final class Crew {
   private static final ThreadLocal<Crew> OF_THREAD = ThreadLocal.withInitial(Crew::new);
 
-  /** A batch that a partition did before it came here is never complete, and the timer commits it. */
+  /**
+   * A batch that a partition did before it came here is never complete, and the timer commits it.
+   */
   private static final int MAX_BATCHES = 1000;
 
   private final Map<UUID, Integer> finished = new HashMap<>();

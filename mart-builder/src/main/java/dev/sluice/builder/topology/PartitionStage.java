@@ -1,10 +1,10 @@
 package dev.sluice.builder.topology;
 
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.partition.KeyPartition;
 import dev.sluice.catalog.kafka.Epoch;
+import java.util.UUID;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ final class PartitionStage extends Stage {
   @Override
   public void init(ProcessorContext<Integer, byte[]> context) {
     super.init(context);
- crew = Crew.join();
+    crew = Crew.join();
     partition =
         new KeyPartition(
             epoch,

@@ -1,6 +1,5 @@
 package dev.sluice.builder.topology;
 
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.builder.plan.Outbox;
@@ -8,6 +7,7 @@ import dev.sluice.builder.store.SortedBytes;
 import dev.sluice.catalog.kafka.Epoch;
 import dev.sluice.schemas.codec.ByteReader;
 import dev.sluice.schemas.codec.ByteWriter;
+import java.util.UUID;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -27,8 +27,8 @@ abstract class Stage implements Processor<byte[], byte[], Integer, byte[]> {
 
   /** Tells whether no other stage of this thread has yet to do its part of a batch. */
   boolean isLastToFinish(UUID batch) {
- return true;
-}
+    return true;
+  }
 
   @Override
   public void init(ProcessorContext<Integer, byte[]> context) {
@@ -69,7 +69,8 @@ abstract class Stage implements Processor<byte[], byte[], Integer, byte[]> {
       @Override
       public void hurry(UUID batch) {
         if (isLastToFinish(batch)) {
-        context().commit();}
+          context().commit();
+        }
       }
     };
   }

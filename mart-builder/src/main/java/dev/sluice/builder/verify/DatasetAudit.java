@@ -1,15 +1,15 @@
 package dev.sluice.builder.verify;
 
-import dev.sluice.builder.period.Facts;
-import java.time.Instant;
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.builder.period.Facts;
 import dev.sluice.builder.period.Snapshot;
 import dev.sluice.catalog.Names;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.project.Definition;
 import dev.sluice.schemas.project.Mode;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -115,8 +115,8 @@ final class DatasetAudit {
             .formatted(
                 session.names().meta("statistics"),
                 definition.mode() == Mode.MUTATION ? "0" : "rows_read - filtered - rejected",
- // They are gathered before the writer filters out what is older than 'keep'.
- Facts.of(session, definition, Instant.now()).isPresent() ? "" : " - filtered"));
+                // They are gathered before the writer filters out what is older than 'keep'.
+                Facts.of(session, definition, Instant.now()).isPresent() ? "" : " - filtered"));
     if (definition.mode() == Mode.APPEND || !definition.keyed()) {
       find(
           faults,

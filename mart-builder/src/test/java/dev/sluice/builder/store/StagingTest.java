@@ -1,7 +1,7 @@
 package dev.sluice.builder.store;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.builder.plan.HashRange;
 import dev.sluice.builder.plan.Plan;
@@ -84,12 +84,13 @@ class StagingTest {
   }
 
   @Test
-void refusesSlicesOfALaterFormat() {
-  store.put(new byte[] {2, 0}, new byte[0]);
-  assertThatThrownBy(() -> new Staging(store)).hasMessageContaining("a newer release of Sluice wrote it (format 2");
-}
+  void refusesSlicesOfALaterFormat() {
+    store.put(new byte[] {2, 0}, new byte[0]);
+    assertThatThrownBy(() -> new Staging(store))
+        .hasMessageContaining("a newer release of Sluice wrote it (format 2");
+  }
 
-private static byte[] pack(int fromLine, int toLine) {
+  private static byte[] pack(int fromLine, int toLine) {
     ByteWriter packed = new ByteWriter();
     for (int line = fromLine; line < toLine; line++) {
       ByteWriter key = new ByteWriter().put("k" + line);

@@ -48,7 +48,12 @@ public abstract class ProjectFixture {
   protected void dataset(String dataset, Mode mode, List<String> key, String... columns) {
     datasets.put(
         dataset,
-Dataset.plain(dataset, mode, key, Stream.of(columns).map(ProjectFixture::column).toList(), ReadSettings.DEFAULT));
+        Dataset.plain(
+            dataset,
+            mode,
+            key,
+            Stream.of(columns).map(ProjectFixture::column).toList(),
+            ReadSettings.DEFAULT));
   }
 
   /** Lists the dataset {@code d}, in replace mode, with the key {@code id}. */

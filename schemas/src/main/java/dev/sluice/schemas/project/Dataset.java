@@ -35,8 +35,25 @@ public record Dataset(
     StatisticsSettings statistics) {
 
   /** Returns a dataset with no other settings, and no statistics. */
-  public static Dataset plain(String name, Mode mode, List<String> key, List<Column> columns, ReadSettings read) {
-    return new Dataset(name, mode, key, columns, Optional.empty(), Map.of(), Optional.empty(), Optional.empty(), Optional.empty(), read, List.of(), List.of(), Optional.empty(), true, Optional.empty(), StatisticsSettings.NONE);
+  public static Dataset plain(
+      String name, Mode mode, List<String> key, List<Column> columns, ReadSettings read) {
+    return new Dataset(
+        name,
+        mode,
+        key,
+        columns,
+        Optional.empty(),
+        Map.of(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        read,
+        List.of(),
+        List.of(),
+        Optional.empty(),
+        true,
+        Optional.empty(),
+        StatisticsSettings.NONE);
   }
 
   /** Returns the dataset with other columns, for reading a file in another way. */

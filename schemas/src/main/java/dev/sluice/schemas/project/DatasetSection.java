@@ -74,7 +74,8 @@ final class DatasetSection {
         section.texts("exclude"),
         Optional.empty(),
         true,
-        Optional.of(source), StatisticsSettings.NONE);
+        Optional.of(source),
+        StatisticsSettings.NONE);
   }
 
   private Dataset dataset(String name) {

@@ -28,7 +28,8 @@ final class InstructionReader {
         (code, meaning) ->
             looseCodes.merge(
                 loose(code), Optional.of(meaning), (a, b) -> a.equals(b) ? a : Optional.empty()));
-    Instruction.WORDS.forEach((word, meaning) -> looseCodes.putIfAbsent(word, Optional.of(meaning)));
+    Instruction.WORDS.forEach(
+        (word, meaning) -> looseCodes.putIfAbsent(word, Optional.of(meaning)));
   }
 
   Optional<Instruction> read(RawRowReader in) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.schemas.error.ConfigurationException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,7 +111,7 @@ class EvolutionTest {
 
   private Definition declare(Column... columns) {
     Dataset dataset =
-Dataset.plain("d", Mode.APPEND, List.of(), List.of(columns), ReadSettings.DEFAULT);
+        Dataset.plain("d", Mode.APPEND, List.of(), List.of(columns), ReadSettings.DEFAULT);
     Definition next =
         revisions.isEmpty()
             ? Definition.first(dataset, false)

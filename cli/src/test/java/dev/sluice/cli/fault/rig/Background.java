@@ -16,17 +16,26 @@ final class Background {
 
   static CompletableFuture<Void> run(String name, Work work) {
     CompletableFuture<Void> done = new CompletableFuture<>();
-    Thread thread = new Thread(() -> {
-      try {
-        work.run();
-        done.complete(null);
-      } catch (Exception | AssertionError e) {
-        done.completeExceptionally(e);
-      }
-    }, name);
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                work.run();
+                done.complete(null);
+              } catch (Exception | AssertionError e) {
+                done.completeExceptionally(e);
+              }
+            },
+            name);
     thread.setDaemon(true);
     thread.start();
     return done;
+  }
+
+  /** For work that ends by failing, as a loop over a socket does. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  static void detach(String name, Work work) {
+    run(name, work);
   }
 
   static void sleep(long millis) {
@@ -40,6 +49,12 @@ final class Background {
 
   /** Waits for what is bound to happen, however busy the machine. */
   static void until(String what, Callable<Boolean> condition) {
-    await(what).atMost(Duration.ofSeconds(Long.getLong("sluice.patience", 240))).pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100)).dontCatchUncaughtExceptions().until(condition);
+    await(what)
+        .atMost(Duration.ofSeconds(Long.getLong("sluice.patience", 240)))
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(100))
+        .dontCatchUncaughtExceptions()
+        .until(condition);
   }
 }

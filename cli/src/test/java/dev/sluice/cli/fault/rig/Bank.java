@@ -1,6 +1,5 @@
 package dev.sluice.cli.fault.rig;
 
-
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
@@ -36,10 +35,13 @@ final class Bank implements Flow {
     try (Session server = rig.connect()) {
       server.execute("CREATE DATABASE " + rig.project.name + "_bank");
     }
-    connected().execute("""
+    connected()
+        .execute(
+            """
         CREATE TABLE accounts (id int PRIMARY KEY, branch int, balance int);
         CREATE TABLE transfers (id int PRIMARY KEY, payer int, payee int, amount int);
-        INSERT INTO accounts SELECT n, n %% %d, 0 FROM generate_series(0, %d) n""".formatted(BRANCHES, ACCOUNTS - 1));
+        INSERT INTO accounts SELECT n, n %% %d, 0 FROM generate_series(0, %d) n"""
+                .formatted(BRANCHES, ACCOUNTS - 1));
     IntStream.range(0, ACCOUNTS).forEach(account -> book(account, 0));
   }
 
@@ -56,16 +58,27 @@ final class Bank implements Flow {
   @Override
   public BooleanSupplier step(int number) {
     int payer = random.nextInt(ACCOUNTS);
-    Transfer transfer = new Transfer(number, payer, (payer + 1 + random.nextInt(ACCOUNTS - 1)) % ACCOUNTS, 1 + random.nextInt(100));
+    Transfer transfer =
+        new Transfer(
+            number,
+            payer,
+            (payer + 1 + random.nextInt(ACCOUNTS - 1)) % ACCOUNTS,
+            1 + random.nextInt(100));
     transfers.add(transfer);
     book(payer, -transfer.amount);
     book(transfer.payee, transfer.amount);
     return () -> {
       try {
-        connected().update("""
+        connected()
+            .update(
+                """
             WITH made AS (INSERT INTO transfers VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING *)
             UPDATE accounts a SET balance = balance + CASE a.id WHEN payer THEN -amount ELSE amount END
-            FROM made WHERE a.id IN (payer, payee)""", number, payer, transfer.payee, transfer.amount);
+            FROM made WHERE a.id IN (payer, payee)""",
+                number,
+                payer,
+                transfer.payee,
+                transfer.amount);
         return true;
       } catch (PostgresException | UnreachableException unknownOutcome) {
         close();
@@ -81,20 +94,38 @@ final class Bank implements Flow {
 
   @Override
   public List<String> inspect(Session snapshot) {
-    String bookings = "(SELECT payer AS id, -amount AS amount FROM transfers UNION ALL SELECT payee, amount FROM transfers UNION ALL SELECT id, 0 FROM accounts) b";
+    String bookings =
+        "(SELECT payer AS id, -amount AS amount FROM transfers UNION ALL SELECT payee, amount FROM transfers UNION ALL SELECT id, 0 FROM accounts) b";
     return Stream.of(
-            Rows.none(snapshot, "lost: a transfer", "SELECT count(*), max(id) FROM transfers HAVING count(*) < max(id)"),
-            Rows.same(snapshot, "torn: a balance and its transfers", "SELECT id, balance FROM accounts", "SELECT id, sum(amount) FROM " + bookings + " GROUP BY 1"),
-            Rows.same(snapshot, "torn: an account's versions and its transfers", "SELECT id, count(*) FROM accounts_history GROUP BY 1", "SELECT id, count(*) FROM " + bookings + " GROUP BY 1"))
-        .flatMap(faults -> faults).toList();
+            Rows.none(
+                snapshot,
+                "lost: a transfer",
+                "SELECT count(*), max(id) FROM transfers HAVING count(*) < max(id)"),
+            Rows.same(
+                snapshot,
+                "torn: a balance and its transfers",
+                "SELECT id, balance FROM accounts",
+                "SELECT id, sum(amount) FROM " + bookings + " GROUP BY 1"),
+            Rows.same(
+                snapshot,
+                "torn: an account's versions and its transfers",
+                "SELECT id, count(*) FROM accounts_history GROUP BY 1",
+                "SELECT id, count(*) FROM " + bookings + " GROUP BY 1"))
+        .flatMap(faults -> faults)
+        .toList();
   }
 
   @Override
   public Map<String, List<String>> expected() {
     return Map.of(
-        "SELECT id, payer, payee, amount FROM transfers", transfers.stream().map(row -> Rows.of(row.id, row.payer, row.payee, row.amount)).toList(),
-        "SELECT id, balance FROM accounts", IntStream.range(0, ACCOUNTS).mapToObj(id -> Rows.of(id, balances[id])).toList(),
-        "SELECT id, row_number() OVER (PARTITION BY id ORDER BY _valid_from), balance FROM accounts_history", versions);
+        "SELECT id, payer, payee, amount FROM transfers",
+            transfers.stream()
+                .map(row -> Rows.of(row.id, row.payer, row.payee, row.amount))
+                .toList(),
+        "SELECT id, balance FROM accounts",
+            IntStream.range(0, ACCOUNTS).mapToObj(id -> Rows.of(id, balances[id])).toList(),
+        "SELECT id, row_number() OVER (PARTITION BY id ORDER BY _valid_from), balance FROM accounts_history",
+            versions);
   }
 
   @Override

@@ -54,18 +54,39 @@ final class Brokers implements AutoCloseable {
 
   Brokers(Path directory) throws Exception {
     disk = new SmallDisk(directory.resolve("broker-disk"));
-    List<String> ports = Stream.generate(() -> "127.0.0.1:" + Child.freePort()).distinct().limit(6).toList();
+    List<String> ports =
+        Stream.generate(() -> "127.0.0.1:" + Child.freePort()).distinct().limit(6).toList();
     address = String.join(",", ports.subList(0, 3));
-    String voters = IntStream.range(0, 3).mapToObj(id -> id + "@" + ports.get(3 + id)).collect(joining(","));
+    String voters =
+        IntStream.range(0, 3).mapToObj(id -> id + "@" + ports.get(3 + id)).collect(joining(","));
     String cluster = Uuid.randomUuid().toString();
     for (int id = 0; id < 3; id++) {
-      Child node = new Child(directory.resolve("broker" + id),
-          List.of("-Xmx512m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-Dorg.slf4j.simpleLogger.showDateTime=true", "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss", "-Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider", "-cp", System.getProperty("java.class.path")),
-          List.of("kafka.Kafka", "server.properties"), Map.of());
+      Child node =
+          new Child(
+              directory.resolve("broker" + id),
+              List.of(
+                  "-Xmx512m",
+                  "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                  "-Dorg.slf4j.simpleLogger.showDateTime=true",
+                  "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss",
+                  "-Dslf4j.provider=org.slf4j.simple.SimpleServiceProvider",
+                  "-cp",
+                  System.getProperty("java.class.path")),
+              List.of("kafka.Kafka", "server.properties"),
+              Map.of());
       String data = (id == 0 ? disk.root : node.home).resolve("data").toString();
-      Files.writeString(node.home.resolve("server.properties"), SETTINGS.formatted(id, ports.get(id), ports.get(3 + id), voters, data));
-      new Formatter().setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8)).setNodeId(id).setClusterId(cluster)
-          .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION).setControllerListenerName("CONTROLLER").addDirectory(data).setMetadataLogDirectory(data).run();
+      Files.writeString(
+          node.home.resolve("server.properties"),
+          SETTINGS.formatted(id, ports.get(id), ports.get(3 + id), voters, data));
+      new Formatter()
+          .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+          .setNodeId(id)
+          .setClusterId(cluster)
+          .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+          .setControllerListenerName("CONTROLLER")
+          .addDirectory(data)
+          .setMetadataLogDirectory(data)
+          .run();
       nodes.add(node);
       node.start();
     }
@@ -77,7 +98,19 @@ final class Brokers implements AutoCloseable {
     Admin admin = client.admin();
     try {
       return client.await(admin.describeCluster().nodes()).size() == nodes.size()
-          && client.await(admin.describeTopics(client.await(admin.listTopics(new org.apache.kafka.clients.admin.ListTopicsOptions().listInternal(true)).names())).allTopicNames()).values().stream()
+          && client
+              .await(
+                  admin
+                      .describeTopics(
+                          client.await(
+                              admin
+                                  .listTopics(
+                                      new org.apache.kafka.clients.admin.ListTopicsOptions()
+                                          .listInternal(true))
+                                  .names()))
+                      .allTopicNames())
+              .values()
+              .stream()
               .flatMap(topic -> topic.partitions().stream())
               .allMatch(partition -> partition.isr().size() == nodes.size());
     } catch (SluiceException notYet) {
@@ -87,7 +120,8 @@ final class Brokers implements AutoCloseable {
 
   @Override
   public void close() {
-    try (disk; client) {
+    try (disk;
+        client) {
       nodes.forEach(Child::close);
     }
   }

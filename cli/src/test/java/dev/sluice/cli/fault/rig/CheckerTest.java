@@ -17,19 +17,25 @@ class CheckerTest {
 
   @Test
   void withoutFencingAStaleWritersCommitDoublesRows() throws Exception {
-    try (Rig rig = rig(); Traffic traffic = traffic(rig, Sabotage.NO_FENCING)) {
+    try (Rig rig = rig();
+        Traffic traffic = traffic(rig, Sabotage.NO_FENCING)) {
       assertThat(rig.violations).isEmpty();
       Mishap.cut(rig, "purchases", Wire.Fate.LATE);
       traffic.awaitProgress();
       traffic.finish();
-      assertThat(rig.violations).anyMatch(found -> found.startsWith("doubled: a request")).anyMatch(found -> found.startsWith("at the end"));
+      assertThat(rig.violations)
+          .anyMatch(found -> found.startsWith("doubled: a request"))
+          .anyMatch(found -> found.startsWith("at the end"));
     }
   }
 
   @Test
   void withoutAlignmentAReaderSeesPartOfADelivery() throws Exception {
-    try (Rig rig = rig(); Traffic traffic = traffic(rig, Sabotage.NO_ALIGNMENT)) {
-      Background.until("a torn read", () -> rig.violations.stream().anyMatch(found -> found.matches("torn: .*prices.*")));
+    try (Rig rig = rig();
+        Traffic traffic = traffic(rig, Sabotage.NO_ALIGNMENT)) {
+      Background.until(
+          "a torn read",
+          () -> rig.violations.stream().anyMatch(found -> found.matches("torn: .*prices.*")));
       assertThat(traffic.snapshots).hasPositiveValue();
     }
   }
@@ -39,7 +45,8 @@ class CheckerTest {
   }
 
   private Traffic traffic(Rig rig, Sabotage sabotage) throws IOException {
-    List<Flow> flows = List.of(sabotage == Sabotage.NO_FENCING ? new Purchases(rig, 1) : new Prices(rig, 1));
+    List<Flow> flows =
+        List.of(sabotage == Sabotage.NO_FENCING ? new Purchases(rig, 1) : new Prices(rig, 1));
     rig.define(flows);
     rig.addIngest(Rig.JVM);
     Node builder = rig.addBuilder(directory, sabotage.compile(directory.resolve("classes")));

@@ -1,9 +1,9 @@
 package dev.sluice.cli.fault.rig;
 
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -21,18 +21,28 @@ final class Child implements AutoCloseable {
   private final ProcessBuilder builder;
   private volatile Process process;
   private boolean wanted;
-private long logStart;
+  private long logStart;
 
   /** Takes JVM options and a class path, and then a main class with its arguments. */
-  Child(Path home, List<String> options, List<String> main, Map<String, String> environment) throws IOException {
+  Child(Path home, List<String> options, List<String> main, Map<String, String> environment)
+      throws IOException {
     this.home = Files.createDirectories(home);
     name = home.getFileName().toString();
-    List<String> line = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + home));
+    List<String> line =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Djava.io.tmpdir=" + home));
     line.addAll(options);
     line.add(Tethered.class.getName());
     line.addAll(main);
-    builder = new ProcessBuilder(line).directory(home.toFile()).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.appendTo(home.resolve("log").toFile()));
+    builder =
+        new ProcessBuilder(line)
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(home.resolve("log").toFile()));
     builder.environment().keySet().removeIf(variable -> variable.startsWith("SLUICE_"));
     builder.environment().putAll(environment);
   }
@@ -40,7 +50,11 @@ private long logStart;
   /** Returns a port below those that outgoing connections take, so that it is free at a restart. */
   static int freePort() {
     while (true) {
-      try (ServerSocket socket = new ServerSocket(ThreadLocalRandom.current().nextInt(20_000, 30_000), 1, InetAddress.getLoopbackAddress())) {
+      try (ServerSocket socket =
+          new ServerSocket(
+              ThreadLocalRandom.current().nextInt(20_000, 30_000),
+              1,
+              InetAddress.getLoopbackAddress())) {
         return socket.getLocalPort();
       } catch (IOException taken) {
         // Another one, then.
@@ -51,7 +65,7 @@ private long logStart;
   synchronized void start() throws IOException {
     wanted = true;
     logStart = home.resolve("log").toFile().length();
-process = builder.start();
+    process = builder.start();
   }
 
   /** Starts it again if it has ended by itself, and tells whether it had. */
@@ -64,15 +78,16 @@ process = builder.start();
   }
 
   /** Tells whether it is meant to be down, or has printed something since its last start. */
-synchronized boolean isDownOrHasPrinted(String text) {
- try {
-  return !wanted || Files.readString(home.resolve("log"), ISO_8859_1).indexOf(text, (int) logStart) >= 0;
- } catch (IOException e) {
-  throw new UncheckedIOException(e);
- }
-}
+  synchronized boolean isDownOrHasPrinted(String text) {
+    try {
+      return !wanted
+          || Files.readString(home.resolve("log"), ISO_8859_1).indexOf(text, (int) logStart) >= 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
-/** Sends SIGKILL. */
+  /** Sends SIGKILL. */
   void kill() {
     dismiss().ifPresent(ProcessHandle::destroyForcibly);
     awaitEnd();

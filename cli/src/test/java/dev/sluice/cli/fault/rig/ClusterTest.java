@@ -1,10 +1,10 @@
 package dev.sluice.cli.fault.rig;
 
-import java.time.Duration;
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,7 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A storm of faults on a whole site. {@code sluice.faults} sets their number, and from 100 each
- * kind first strikes alone. {@code sluice.mishaps} chooses kinds, {@code sluice.seed} their order, and {@code sluice.minutes} when the last may strike.
+ * kind first strikes alone. {@code sluice.mishaps} chooses kinds, {@code sluice.seed} their order,
+ * and {@code sluice.minutes} when the last may strike.
  */
 @Tag("extended")
 @EnabledOnOs(OS.LINUX)
@@ -29,12 +30,19 @@ class ClusterTest {
 
   @Test
   @Timeout(value = 12, unit = TimeUnit.HOURS)
-  void nothingIsLostDoubledOrTorn(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory) throws Exception {
+  void nothingIsLostDoubledOrTorn(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory)
+      throws Exception {
     System.out.println("The processes' logs are in " + directory);
     Instant deadline = Instant.now().plus(Duration.ofMinutes(Long.getLong("sluice.minutes", 600)));
-try (Site site = new Site()) {
+    try (Site site = new Site()) {
       site.start(directory.toRealPath(), SEED);
-      Nemesis nemesis = new Nemesis(site, SEED, Stream.of(Mishap.values()).filter(mishap -> KINDS.matcher(mishap.name()).find()).toList());
+      Nemesis nemesis =
+          new Nemesis(
+              site,
+              SEED,
+              Stream.of(Mishap.values())
+                  .filter(mishap -> KINDS.matcher(mishap.name()).find())
+                  .toList());
       try {
         if (FAULTS >= 100) {
           nemesis.eachAlone();
@@ -42,7 +50,9 @@ try (Site site = new Site()) {
         nemesis.storm(FAULTS, deadline);
         site.traffic.awaitProgress();
         long rows = site.traffic.finish();
-        System.out.printf("%d faults, %s snapshots read, %d rows compared. Steps: %s%n", nemesis.faults(), site.traffic.snapshots, rows, site.traffic.steps());
+        System.out.printf(
+            "%d faults, %s snapshots read, %d rows compared. Steps: %s%n",
+            nemesis.faults(), site.traffic.snapshots, rows, site.traffic.steps());
       } finally {
         System.out.println(nemesis.report());
       }

@@ -37,7 +37,9 @@ final class Customers implements Flow {
       if (!op.equals("mutate") || before == null) {
         return op.equals("delete") ? null : given;
       }
-      return new State(given.city == null ? before.city : given.city, given.visits == null ? before.visits : given.visits);
+      return new State(
+          given.city == null ? before.city : given.city,
+          given.visits == null ? before.visits : given.visits);
     }
   }
 
@@ -51,7 +53,11 @@ final class Customers implements Flow {
     this.rig = rig;
     random = new Random(seed);
     topic = rig.project.name + ".events.customers";
-    rig.kafka.await(rig.kafka.admin().createTopics(List.of(new NewTopic(topic, PARTITIONS, (short) replicas))).all());
+    rig.kafka.await(
+        rig.kafka
+            .admin()
+            .createTopics(List.of(new NewTopic(topic, PARTITIONS, (short) replicas)))
+            .all());
     producer = rig.kafka.producer(Duration.ofSeconds(5));
   }
 
@@ -72,19 +78,21 @@ final class Customers implements Flow {
     for (int i = 0; i < 5; i++) {
       String city = "city" + random.nextInt(8);
       int visits = random.nextInt(3);
-      Event event = switch (random.nextInt(6)) {
-        case 0 -> new Event("delete", new State(null, null));
-        case 1 -> new Event("mutate", new State(city, null));
-        case 2 -> new Event("mutate", new State(null, visits));
-        default -> new Event("insert", new State(city, visits));
-      };
+      Event event =
+          switch (random.nextInt(6)) {
+            case 0 -> new Event("delete", new State(null, null));
+            case 1 -> new Event("mutate", new State(city, null));
+            case 2 -> new Event("mutate", new State(null, visits));
+            default -> new Event("insert", new State(city, visits));
+          };
       records.add(add(random.nextInt(KEYS), now - random.nextInt(20_000), event));
     }
     records.add(records.get(0));
     records.add(add(COUNTER, now, new Event("insert", new State("nowhere", number))));
     return () -> {
       try {
-        return records.stream().map(producer::send).toList().stream().allMatch(sent -> rig.kafka.answers(sent, 5000));
+        return records.stream().map(producer::send).toList().stream()
+            .allMatch(sent -> rig.kafka.answers(sent, 5000));
       } catch (SluiceException unknownOutcome) {
         return false;
       }
@@ -99,9 +107,16 @@ final class Customers implements Flow {
   @Override
   public List<String> inspect(Session snapshot) {
     return Stream.concat(
-        Rows.same(snapshot, "torn: a customer and its history", "SELECT id, city, visits FROM customers", "SELECT id, city, visits FROM customers_history WHERE _valid_to IS NULL"),
-        Rows.none(snapshot, "doubled: versions of a customer overlap",
-            "SELECT * FROM (SELECT id, _valid_to, lead(_valid_from) OVER (PARTITION BY id ORDER BY _valid_from) AS next FROM customers_history) v WHERE next < coalesce(_valid_to, 'infinity')")).toList();
+            Rows.same(
+                snapshot,
+                "torn: a customer and its history",
+                "SELECT id, city, visits FROM customers",
+                "SELECT id, city, visits FROM customers_history WHERE _valid_to IS NULL"),
+            Rows.none(
+                snapshot,
+                "doubled: versions of a customer overlap",
+                "SELECT * FROM (SELECT id, _valid_to, lead(_valid_from) OVER (PARTITION BY id ORDER BY _valid_from) AS next FROM customers_history) v WHERE next < coalesce(_valid_to, 'infinity')"))
+        .toList();
   }
 
   @Override
@@ -109,31 +124,36 @@ final class Customers implements Flow {
     List<String> history = new ArrayList<>();
     Map<Integer, State> current = replay(history::add);
     return Map.of(
-        "SELECT id, city, visits, extract(epoch FROM _valid_from)::bigint, extract(epoch FROM _valid_to)::bigint FROM customers_history", history,
-        "SELECT id, city, visits FROM customers", current.entrySet().stream().map(row -> Rows.of(row.getKey(), row.getValue().city, row.getValue().visits)).toList());
+        "SELECT id, city, visits, extract(epoch FROM _valid_from)::bigint, extract(epoch FROM _valid_to)::bigint FROM customers_history",
+        history,
+        "SELECT id, city, visits FROM customers",
+        current.entrySet().stream()
+            .map(row -> Rows.of(row.getKey(), row.getValue().city, row.getValue().visits))
+            .toList());
   }
 
   /** Hands over every version, and returns the current rows. */
   Map<Integer, State> replay(Consumer<String> versions) {
     Map<Integer, State> current = new TreeMap<>();
-    events.forEach((id, timeline) -> {
-      State state = null;
-      long since = 0;
-      for (var event : timeline.entrySet()) {
-        State next = event.getValue().after(state);
-        if (!Objects.equals(next, state)) {
-          if (state != null) {
-            versions.accept(Rows.of(id, state.city, state.visits, since, event.getKey()));
+    events.forEach(
+        (id, timeline) -> {
+          State state = null;
+          long since = 0;
+          for (var event : timeline.entrySet()) {
+            State next = event.getValue().after(state);
+            if (!Objects.equals(next, state)) {
+              if (state != null) {
+                versions.accept(Rows.of(id, state.city, state.visits, since, event.getKey()));
+              }
+              state = next;
+              since = event.getKey();
+            }
           }
-          state = next;
-          since = event.getKey();
-        }
-      }
-      if (state != null) {
-        versions.accept(Rows.of(id, state.city, state.visits, since, null));
-        current.put(id, state);
-      }
-    });
+          if (state != null) {
+            versions.accept(Rows.of(id, state.city, state.visits, since, null));
+            current.put(id, state);
+          }
+        });
     return current;
   }
 
@@ -149,8 +169,14 @@ final class Customers implements Flow {
     while (timeline.putIfAbsent(time, event) != null) {
       time++;
     }
-    String data = "\"id\": " + id + (event.given.city == null ? "" : ", \"city\": \"" + event.given.city + "\"") + (event.given.visits == null ? "" : ", \"visits\": " + event.given.visits);
-    String json = "{\"op\": \"%s\", \"id\": \"%d@%d\", \"time\": \"%s\", \"data\": {%s}}".formatted(event.op, id, time, Instant.ofEpochSecond(time), data);
+    String data =
+        "\"id\": "
+            + id
+            + (event.given.city == null ? "" : ", \"city\": \"" + event.given.city + "\"")
+            + (event.given.visits == null ? "" : ", \"visits\": " + event.given.visits);
+    String json =
+        "{\"op\": \"%s\", \"id\": \"%d@%d\", \"time\": \"%s\", \"data\": {%s}}"
+            .formatted(event.op, id, time, Instant.ofEpochSecond(time), data);
     return new ProducerRecord<>(topic, random.nextInt(PARTITIONS), null, json.getBytes(UTF_8));
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.cli.fault.rig;
 
-
 import dev.sluice.catalog.Session;
 import java.time.Duration;
 import java.util.List;

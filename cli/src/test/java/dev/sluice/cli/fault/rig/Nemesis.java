@@ -1,6 +1,5 @@
 package dev.sluice.cli.fault.rig;
 
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,7 +26,10 @@ final class Nemesis {
   Nemesis(Site site, long seed, List<Mishap> wanted) {
     this.site = site;
     random = new Random(seed);
-    mishaps = wanted.stream().filter(mishap -> site.hasSmallDisks() || !mishap.needsSmallDisks()).toList();
+    mishaps =
+        wanted.stream()
+            .filter(mishap -> site.hasSmallDisks() || !mishap.needsSmallDisks())
+            .toList();
     if (mishaps.size() < wanted.size()) {
       System.out.println("No disk is filled, since mounting a tmpfs was refused");
     }
@@ -51,20 +53,27 @@ final class Nemesis {
     List<CompletableFuture<Void>> parts = new ArrayList<>();
     for (List<Mishap> deck : byPart()) {
       Random own = new Random(random.nextLong());
-      parts.add(Background.run("nemesis", () -> {
-        try {
-          for (int turn = 0; due.getAndDecrement() > 0 && Instant.now().isBefore(deadline); turn++) {
-            Mishap mishap = deck.get(turn % deck.size());
-            Background.sleep(own.nextInt(3000));
-            strike(mishap, false, own);
-            for (int rest = own.nextInt(mishap.part.restSeconds); rest > 0 && due.get() > 0; rest--) {
-              Background.sleep(1000);
-            }
-          }
-        } finally {
-          due.set(0);
-        }
-      }));
+      parts.add(
+          Background.run(
+              "nemesis",
+              () -> {
+                try {
+                  for (int turn = 0;
+                      due.getAndDecrement() > 0 && Instant.now().isBefore(deadline);
+                      turn++) {
+                    Mishap mishap = deck.get(turn % deck.size());
+                    Background.sleep(own.nextInt(3000));
+                    strike(mishap, false, own);
+                    for (int rest = own.nextInt(mishap.part.restSeconds);
+                        rest > 0 && due.get() > 0;
+                        rest--) {
+                      Background.sleep(1000);
+                    }
+                  }
+                } finally {
+                  due.set(0);
+                }
+              }));
     }
     CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new)).join();
   }
@@ -75,11 +84,20 @@ final class Nemesis {
 
   /** Returns the seconds to recover, as a table in Markdown. */
   String report() {
-    StringBuilder table = new StringBuilder("| Fault | Times | Alone | Among others: median | Longest |\n|---|--:|--:|--:|--:|\n");
+    StringBuilder table =
+        new StringBuilder(
+            "| Fault | Times | Alone | Among others: median | Longest |\n|---|--:|--:|--:|--:|\n");
     for (Mishap mishap : mishaps) {
       List<Duration> alone = recoveries(mishap, true);
       List<Duration> among = recoveries(mishap, false);
-      table.append("| %s | %d | %s | %s | %s |\n".formatted(mishap, alone.size() + among.size(), seconds(alone, alone.size() / 2), seconds(among, among.size() / 2), seconds(among, among.size() - 1)));
+      table.append(
+          "| %s | %d | %s | %s | %s |\n"
+              .formatted(
+                  mishap,
+                  alone.size() + among.size(),
+                  seconds(alone, alone.size() / 2),
+                  seconds(among, among.size() / 2),
+                  seconds(among, among.size() - 1)));
     }
     return table.toString();
   }
@@ -90,18 +108,27 @@ final class Nemesis {
     Background.Work mend = mishap.strike.at(site, dice);
     Duration recovery = site.traffic.awaitProgress();
     hits.add(new Hit(mishap, alone, recovery));
-    log("%s is over after %d s: fault %d, %d violations".formatted(mishap, recovery.toSeconds(), hits.size(), site.rig.violations.size()));
+    log(
+        "%s is over after %d s: fault %d, %d violations"
+            .formatted(mishap, recovery.toSeconds(), hits.size(), site.rig.violations.size()));
     mend.run();
   }
 
   private List<List<Mishap>> byPart() {
     List<Mishap> shuffled = new ArrayList<>(mishaps);
     Collections.shuffle(shuffled, random);
-    return Stream.of(Mishap.Part.values()).map(part -> shuffled.stream().filter(mishap -> mishap.part == part).toList()).filter(deck -> !deck.isEmpty()).toList();
+    return Stream.of(Mishap.Part.values())
+        .map(part -> shuffled.stream().filter(mishap -> mishap.part == part).toList())
+        .filter(deck -> !deck.isEmpty())
+        .toList();
   }
 
   private List<Duration> recoveries(Mishap mishap, boolean alone) {
-    return hits.stream().filter(hit -> hit.mishap == mishap && hit.alone == alone).map(Hit::recovery).sorted().toList();
+    return hits.stream()
+        .filter(hit -> hit.mishap == mishap && hit.alone == alone)
+        .map(Hit::recovery)
+        .sorted()
+        .toList();
   }
 
   private static String seconds(List<Duration> sorted, int index) {

@@ -1,6 +1,5 @@
 package dev.sluice.cli.fault.rig;
 
-
 import dev.sluice.cli.Main;
 import dev.sluice.cli.TestProject;
 import java.io.IOException;
@@ -17,15 +16,32 @@ import java.util.Map;
 
 /** One {@code serve} process. */
 record Node(Child process, URI address, Path state) {
-  static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static final Duration PATIENCE = Duration.ofSeconds(4);
 
   /** Prepares it, to run one role or, with an empty list of options, both. */
-  static Node of(Path home, Path state, TestProject project, List<String> jvm, List<String> options) throws IOException {
+  static Node of(Path home, Path state, TestProject project, List<String> jvm, List<String> options)
+      throws IOException {
     String listen = "127.0.0.1:" + Child.freePort();
     Map<String, String> environment = new HashMap<>(project.environment);
-    environment.putAll(Map.of("SLUICE_STATE_DIR", state.toString(), "SLUICE_LOG_FORMAT", "json", "SLUICE_LOG_LEVEL", System.getProperty("sluice.log", "info")));
-    List<String> main = new ArrayList<>(List.of(Main.class.getName(), "serve", "--listen", listen, "-p", project.directory.toString()));
+    environment.putAll(
+        Map.of(
+            "SLUICE_STATE_DIR",
+            state.toString(),
+            "SLUICE_LOG_FORMAT",
+            "json",
+            "SLUICE_LOG_LEVEL",
+            System.getProperty("sluice.log", "info")));
+    List<String> main =
+        new ArrayList<>(
+            List.of(
+                Main.class.getName(),
+                "serve",
+                "--listen",
+                listen,
+                "-p",
+                project.directory.toString()));
     main.addAll(options);
     return new Node(new Child(home, jvm, main, environment), URI.create("http://" + listen), state);
   }
@@ -39,7 +55,10 @@ record Node(Child process, URI address, Path state) {
   }
 
   HttpResponse<String> post(String path, String key, String body) throws IOException {
-    return send(request(path).header("Idempotency-Key", key).POST(HttpRequest.BodyPublishers.ofString(body)));
+    return send(
+        request(path)
+            .header("Idempotency-Key", key)
+            .POST(HttpRequest.BodyPublishers.ofString(body)));
   }
 
   private HttpRequest.Builder request(String path) {

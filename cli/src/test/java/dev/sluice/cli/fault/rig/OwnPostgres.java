@@ -1,6 +1,5 @@
 package dev.sluice.cli.fault.rig;
 
-
 import dev.sluice.catalog.Database;
 import dev.sluice.catalog.Session;
 import dev.sluice.cli.fault.Keepers;

@@ -24,7 +24,8 @@ final class Prices implements Flow {
 
   private static final int KEPT = 5;
   private static final String TABLE = "SELECT sku, price FROM prices";
-  private static final String HISTORY = "SELECT sku, price, _valid_from::date, _valid_to::date FROM prices_history";
+  private static final String HISTORY =
+      "SELECT sku, price, _valid_from::date, _valid_to::date FROM prices_history";
 
   private final Map<LocalDate, Map<Integer, Integer>> files = new ConcurrentHashMap<>();
   private final List<LocalDate> loaded = new ArrayList<>();
@@ -44,7 +45,7 @@ final class Prices implements Flow {
 
   @Override
   public Duration pace() {
-    return Duration.ofMillis(1000);
+    return Duration.ofSeconds(1);
   }
 
   @Override
@@ -66,12 +67,22 @@ final class Prices implements Flow {
   @Override
   public List<String> inspect(Session snapshot) {
     List<LocalDate> days = snapshot.query(ledger(), row -> LocalDate.parse(row.getString(1)));
-    return Stream.concat(Rows.compare(snapshot, TABLE, table(days)), Rows.compare(snapshot, HISTORY, history(days))).map(difference -> "torn: " + difference).toList();
+    return Stream.concat(
+            Rows.compare(snapshot, TABLE, table(days)),
+            Rows.compare(snapshot, HISTORY, history(days)))
+        .map(difference -> "torn: " + difference)
+        .toList();
   }
 
   @Override
   public Map<String, List<String>> expected() {
-    return Map.of(TABLE, table(loaded), HISTORY, history(loaded), ledger(), loaded.stream().map(Rows::of).toList());
+    return Map.of(
+        TABLE,
+        table(loaded),
+        HISTORY,
+        history(loaded),
+        ledger(),
+        loaded.stream().map(Rows::of).toList());
   }
 
   Map<Integer, Integer> current() {
@@ -85,18 +96,35 @@ final class Prices implements Flow {
 
   private BooleanSupplier deliver() {
     Map<Integer, Integer> file = new TreeMap<>();
-    IntStream.range(0, KEYS).filter(sku -> random.nextInt(20) > 0).forEach(sku -> file.put(sku, sku + (random.nextInt(10) == 0 ? 1 : 0)));
-    LocalDate day = Stream.generate(() -> LocalDate.ofEpochDay(random.nextInt(18_000))).filter(free -> !files.containsKey(free)).findFirst().orElseThrow();
+    IntStream.range(0, KEYS)
+        .filter(sku -> random.nextInt(20) > 0)
+        .forEach(sku -> file.put(sku, sku + (random.nextInt(10) == 0 ? 1 : 0)));
+    LocalDate day =
+        Stream.generate(() -> LocalDate.ofEpochDay(random.nextInt(18_000)))
+            .filter(free -> !files.containsKey(free))
+            .findFirst()
+            .orElseThrow();
     files.put(day, file);
     loaded.add(day);
-    String csv = file.entrySet().stream().map(row -> row.getKey() + "," + row.getValue() + "\n").collect(joining("", "sku,price\n", ""));
+    String csv =
+        file.entrySet().stream()
+            .map(row -> row.getKey() + "," + row.getValue() + "\n")
+            .collect(joining("", "sku,price\n", ""));
     return random.nextInt(4) == 0
-        ? () -> rig.command("deliver", "prices", rig.project.write("prices.csv", csv).toString(), "--period", day.toString())
+        ? () ->
+            rig.command(
+                "deliver",
+                "prices",
+                rig.project.write("prices.csv", csv).toString(),
+                "--period",
+                day.toString())
         : () -> rig.post("prices/deliveries?wait=true&period=" + day, day.toString(), csv, 200);
   }
 
   private String ledger() {
-    return "SELECT delivery FROM " + rig.project.name + "_meta.deliveries WHERE dataset = 'prices' AND status = 'loaded'";
+    return "SELECT delivery FROM "
+        + rig.project.name
+        + "_meta.deliveries WHERE dataset = 'prices' AND status = 'loaded'";
   }
 
   private Map<Integer, Integer> latest(List<LocalDate> days) {
@@ -104,7 +132,9 @@ final class Prices implements Flow {
   }
 
   private List<String> table(List<LocalDate> days) {
-    return latest(days).entrySet().stream().map(row -> Rows.of(row.getKey(), row.getValue())).toList();
+    return latest(days).entrySet().stream()
+        .map(row -> Rows.of(row.getKey(), row.getValue()))
+        .toList();
   }
 
   private List<String> history(List<LocalDate> days) {

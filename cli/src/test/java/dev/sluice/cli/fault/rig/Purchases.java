@@ -1,6 +1,5 @@
 package dev.sluice.cli.fault.rig;
 
-
 import dev.sluice.catalog.Session;
 import dev.sluice.schemas.codec.Json;
 import java.time.Duration;
@@ -31,7 +30,7 @@ final class Purchases implements Flow {
 
   @Override
   public Duration pace() {
-    return Duration.ofMillis(1000);
+    return Duration.ofSeconds(1);
   }
 
   @Override
@@ -39,7 +38,9 @@ final class Purchases implements Flow {
     StringBuilder body = new StringBuilder();
     int size = 2 + random.nextInt(12);
     for (int n = 0; n < size; n++) {
-      Purchase row = new Purchase(number, n, size, random.nextInt(Customers.KEYS), random.nextInt(Prices.KEYS));
+      Purchase row =
+          new Purchase(
+              number, n, size, random.nextInt(Customers.KEYS), random.nextInt(Prices.KEYS));
       all.add(row);
       body.append(Json.write(row)).append('\n');
     }
@@ -53,17 +54,28 @@ final class Purchases implements Flow {
 
   @Override
   public List<String> inspect(Session snapshot) {
-    String requests = "SELECT request, size, count(*) FROM purchases GROUP BY 1, 2 HAVING count(*) ";
+    String requests =
+        "SELECT request, size, count(*) FROM purchases GROUP BY 1, 2 HAVING count(*) ";
     return Stream.of(
             Rows.none(snapshot, "torn: a request", requests + "< size"),
             Rows.none(snapshot, "doubled: a request", requests + "> size"),
-            Rows.same(snapshot, "torn: the ledger's count of purchases", "SELECT count(*) FROM purchases",
-                "SELECT coalesce(sum(inserted), 0) FROM " + snapshot.names().meta("deliveries") + " WHERE dataset = 'purchases'"))
-        .flatMap(faults -> faults).toList();
+            Rows.same(
+                snapshot,
+                "torn: the ledger's count of purchases",
+                "SELECT count(*) FROM purchases",
+                "SELECT coalesce(sum(inserted), 0) FROM "
+                    + snapshot.names().meta("deliveries")
+                    + " WHERE dataset = 'purchases'"))
+        .flatMap(faults -> faults)
+        .toList();
   }
 
   @Override
   public Map<String, List<String>> expected() {
-    return Map.of("SELECT request, n, size, customer, sku FROM purchases", all.stream().map(row -> Rows.of(row.request, row.n, row.size, row.customer, row.sku)).toList());
+    return Map.of(
+        "SELECT request, n, size, customer, sku FROM purchases",
+        all.stream()
+            .map(row -> Rows.of(row.request, row.n, row.size, row.customer, row.sku))
+            .toList());
   }
 }

@@ -1,7 +1,5 @@
 package dev.sluice.cli.fault.rig;
 
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.concurrent.locks.ReadWriteLock;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.catalog.Database;
@@ -22,6 +20,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -43,34 +43,45 @@ final class Rig implements AutoCloseable {
   private final AtomicInteger turn = new AtomicInteger();
   private final AtomicInteger addedColumns = new AtomicInteger();
   private final ReadWriteLock commands = new ReentrantReadWriteLock(true);
-private volatile boolean closed;
+  private volatile boolean closed;
 
   Rig(Path directory, Supplier<String> postgres, String brokers) throws IOException {
     this.directory = directory;
     wire = new Wire(postgres);
     kafka = new Cluster(brokers, Map.of());
     project = new TestProject(directory.resolve("project"), "", wire.url("postgres"), brokers);
-    Background.run("supervisor", this::supervise);
+    Background.detach("supervisor", this::supervise);
   }
 
   /** Writes the project for some flows. */
   void define(List<Flow> flows) {
-    project.define("kafka: {partitions: 2}\ndatasets:\n" + flows.stream().map(Flow::yaml).collect(joining()));
+    project.define(
+        "kafka: {partitions: 2}\ndatasets:\n" + flows.stream().map(Flow::yaml).collect(joining()));
   }
 
-  /** Adds a column to {@code prices} in the project's file, and returns its name. It waits for
-those that have read the old file and not declared it yet, which would take the column back. */
+  /**
+   * Adds a column to {@code prices} in the project's file, and returns its name. It waits for those
+   * that have read the old file and not declared it yet, which would take the column back.
+   */
   String addColumn() throws IOException {
     String column = "extra" + addedColumns.incrementAndGet();
     Path yaml = project.directory.resolve("sluice.yaml");
-    Path draft = project.write("draft", Files.readString(yaml).replace("price: integer", "price: integer, " + column + ": {type: text, optional: true}"));
+    Path draft =
+        project.write(
+            "draft",
+            Files.readString(yaml)
+                .replace(
+                    "price: integer",
+                    "price: integer, " + column + ": {type: text, optional: true}"));
     commands.writeLock().lock();
-try {
-  Background.until("the services to start", () -> services().allMatch(child -> child.isDownOrHasPrinted("Serving on")));
-  Files.move(draft, yaml, StandardCopyOption.ATOMIC_MOVE);
-} finally {
-  commands.writeLock().unlock();
-}
+    try {
+      Background.until(
+          "the services to start",
+          () -> services().allMatch(child -> child.isDownOrHasPrinted("Serving on")));
+      Files.move(draft, yaml, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      commands.writeLock().unlock();
+    }
     return column;
   }
 
@@ -89,11 +100,14 @@ try {
     children.addAll(others);
   }
 
-  /** Posts as a client behind a load balancer does, and tells whether the answer is the hoped one. */
+  /**
+   * Posts as a client behind a load balancer does, and tells whether the answer is the hoped one.
+   */
   boolean post(String path, String key, String body, int hoped) {
     int current = turn.get();
     try {
-      HttpResponse<String> answer = ingests.get(current % ingests.size()).post("/v1/datasets/" + path, key, body);
+      HttpResponse<String> answer =
+          ingests.get(current % ingests.size()).post("/v1/datasets/" + path, key, body);
       if (answer.statusCode() / 100 == 4) {
         violations.add("refused: " + path + " " + answer.body());
       } else if (answer.statusCode() == 500) {
@@ -112,14 +126,15 @@ try {
   /** Runs a command beside the services, and tells whether it succeeded. */
   boolean command(String... arguments) {
     TestProject.Result result;
-commands.readLock().lock();
-try {
-  result = project.sluice(arguments);
-} finally {
-  commands.readLock().unlock();
-}
+    commands.readLock().lock();
+    try {
+      result = project.sluice(arguments);
+    } finally {
+      commands.readLock().unlock();
+    }
     if (result.exitCode() != 0 && result.exitCode() != 3) {
-      System.out.println(List.of(arguments) + " ended with " + result.exitCode() + ": " + result.err());
+      System.out.println(
+          List.of(arguments) + " ended with " + result.exitCode() + ": " + result.err());
     }
     return result.exitCode() == 0;
   }
@@ -128,7 +143,9 @@ try {
     return new Database(wire.url("postgres"), project.name, ZoneOffset.UTC).connect();
   }
 
-  /** Runs a query that yields a boolean. While Postgres is away, or a table missing, that is false. */
+  /**
+   * Runs a query that yields a boolean. While Postgres is away, or a table missing, that is false.
+   */
   boolean holds(String query) {
     try (Session session = connect()) {
       return session.holds(query);
@@ -140,7 +157,8 @@ try {
   @Override
   public void close() throws IOException {
     closed = true;
-    try (wire; kafka) {
+    try (wire;
+        kafka) {
       services().forEach(Child::close);
     }
   }
@@ -163,7 +181,7 @@ try {
     }
   }
 
-Stream<Child> services() {
-return Stream.concat(ingests.stream(), builders.stream()).map(Node::process);
-}
+  Stream<Child> services() {
+    return Stream.concat(ingests.stream(), builders.stream()).map(Node::process);
+  }
 }

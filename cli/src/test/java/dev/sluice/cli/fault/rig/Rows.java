@@ -15,7 +15,9 @@ final class Rows {
   private Rows() {}
 
   static String of(Object... cells) {
-    return Arrays.stream(cells).map(cell -> Objects.toString(cell, "")).collect(joining(",", "(", ")"));
+    return Arrays.stream(cells)
+        .map(cell -> Objects.toString(cell, ""))
+        .collect(joining(",", "(", ")"));
   }
 
   static List<String> query(Session session, String query) {
@@ -29,7 +31,10 @@ final class Rows {
 
   /** The same for a row that one query yields more often than another. */
   static Stream<String> same(Session session, String fault, String one, String other) {
-    return none(session, fault, "((%1$s) EXCEPT ALL (%2$s)) UNION ALL ((%2$s) EXCEPT ALL (%1$s))".formatted(one, other));
+    return none(
+        session,
+        fault,
+        "((%1$s) EXCEPT ALL (%2$s)) UNION ALL ((%2$s) EXCEPT ALL (%1$s))".formatted(one, other));
   }
 
   /** Words how a query's rows differ from the expected ones, if they do. */
@@ -38,6 +43,10 @@ final class Rows {
     query(session, query).forEach(row -> surplus.merge(row, 1, Integer::sum));
     expected.forEach(row -> surplus.merge(row, -1, Integer::sum));
     surplus.values().removeIf(count -> count == 0);
-    return surplus.isEmpty() ? Stream.empty() : Stream.of("%d rows too many or too few in `%s`: %s".formatted(surplus.size(), query, surplus.entrySet().stream().limit(5).toList()));
+    return surplus.isEmpty()
+        ? Stream.empty()
+        : Stream.of(
+            "%d rows too many or too few in `%s`: %s"
+                .formatted(surplus.size(), query, surplus.entrySet().stream().limit(5).toList()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.sluice.cli.fault.rig;
 
-
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -29,12 +28,18 @@ final class Site implements AutoCloseable {
     rig = own(new Rig(folder, postgres::url, brokers.address));
     rig.watch(brokers.nodes);
     Background.until("the brokers", brokers::areWhole);
-    traffic = own(Traffic.full(rig, seed, brokers.nodes.size(), () -> {
-      for (Path disk : List.of(stateDisk.root, folder)) {
-        rig.addBuilder(disk, Rig.JVM);
-        rig.addIngest(Rig.JVM);
-      }
-    }));
+    traffic =
+        own(
+            Traffic.full(
+                rig,
+                seed,
+                brokers.nodes.size(),
+                () -> {
+                  for (Path disk : List.of(stateDisk.root, folder)) {
+                    rig.addBuilder(disk, Rig.JVM);
+                    rig.addIngest(Rig.JVM);
+                  }
+                }));
     traffic.awaitProgress();
   }
 

@@ -18,7 +18,8 @@ final class SmallDisk implements AutoCloseable {
 
   SmallDisk(Path root) throws IOException {
     this.root = Files.createDirectories(root);
-    mounted = succeeds("mount", "-t", "tmpfs", "-o", "size=" + MEBIBYTES + "m", "tmpfs", root.toString());
+    mounted =
+        succeeds("mount", "-t", "tmpfs", "-o", "size=" + MEBIBYTES + "m", "tmpfs", root.toString());
   }
 
   /** Keeps it full for a while, also of what its owner frees meanwhile. */
@@ -49,7 +50,13 @@ final class SmallDisk implements AutoCloseable {
 
   private static boolean succeeds(String... command) {
     try {
-      return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start().onExit().join().exitValue() == 0;
+      return new ProcessBuilder(command)
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start()
+              .onExit()
+              .join()
+              .exitValue()
+          == 0;
     } catch (IOException notInstalled) {
       return false;
     }

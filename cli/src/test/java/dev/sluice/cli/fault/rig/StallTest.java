@@ -24,11 +24,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The worst that one dataset can bring, to services with small heaps, beside another on its track. */
+/**
+ * The worst that one dataset can bring, to services with small heaps, beside another on its track.
+ */
 @Tag("extended")
 @Timeout(600)
 class StallTest {
-  private static final List<String> CAPPED = List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-cp", System.getProperty("java.class.path"));
+  private static final List<String> CAPPED =
+      List.of(
+          "-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-cp", System.getProperty("java.class.path"));
 
   /** The first dataset and the fifth share a track. */
   private static final String YAML =
@@ -49,7 +53,8 @@ class StallTest {
     try (Rig running = rig) {
       running.addIngest(CAPPED);
       Node builder = running.addBuilder(directory, CAPPED);
-      List<ProcessHandle> services = List.of(builder.process().handle(), running.ingests.get(0).process().handle());
+      List<ProcessHandle> services =
+          List.of(builder.process().handle(), running.ingests.get(0).process().handle());
       Background.until("the services", () -> builder.isReady() && running.ingests.get(0).isReady());
       try (Traffic traffic = new Traffic(running, List.of(neighbour))) {
         abandonABatch();
@@ -59,17 +64,25 @@ class StallTest {
         assertThat(services).allMatch(ProcessHandle::isAlive);
         assertThat(running.violations).isEmpty();
       }
-      assertThat(running.project.rows("SELECT k, v FROM wild ORDER BY k")).containsExactly("fine,1", "hot,99999");
+      assertThat(running.project.rows("SELECT k, v FROM wild ORDER BY k"))
+          .containsExactly("fine,1", "hot,99999");
     }
   }
 
   private void abandonABatch() {
-    try (Session session = rig.connect(); Courier courier = new Courier(rig.project.database(), session, rig.kafka, note -> {}, () -> {})) {
-      assertThatThrownBy(() -> courier.send("wild", sink -> {
-        sink.begin(new Request.Sync());
-        Background.sleep(500);
-        throw new IllegalStateException("abandoned");
-      })).hasMessage("abandoned");
+    try (Session session = rig.connect();
+        Courier courier =
+            new Courier(rig.project.database(), session, rig.kafka, note -> {}, () -> {})) {
+      assertThatThrownBy(
+              () ->
+                  courier.send(
+                      "wild",
+                      sink -> {
+                        sink.begin(new Request.Sync());
+                        Background.sleep(500);
+                        throw new IllegalStateException("abandoned");
+                      }))
+          .hasMessage("abandoned");
     }
   }
 
@@ -78,20 +91,38 @@ class StallTest {
     assertThat(file("b.csv", "k,v\n" + "k".repeat(3000) + ",1\n", "", 0)).contains("422", "key");
     assertThat(file("c.csv", "k,v\n1,", "x".repeat(1 << 20), 50)).contains("422", "16 MiB");
     assertThat(file("d.csv", "k,v", ",x".repeat(1000), 1000)).contains("422", "20000");
-    assertThat(file("e.json", "[{\"k\": 1, \"v\": ", "[".repeat(1000), 1000)).contains("422", "deep");
-    assertThat(file("f.jsonl", "", (" ".repeat(1023) + "\n").repeat(1024), 300)).contains("422", "max_expansion");
-    assertThat(file("g.csv", "k,v\n", "hot,x\n".repeat(1000), 1500)).contains("422", "more rows than");
+    assertThat(file("e.json", "[{\"k\": 1, \"v\": ", "[".repeat(1000), 1000))
+        .contains("422", "deep");
+    assertThat(file("f.jsonl", "", (" ".repeat(1023) + "\n").repeat(1024), 300))
+        .contains("422", "max_expansion");
+    assertThat(file("g.csv", "k,v\n", "hot,x\n".repeat(1000), 1500))
+        .contains("422", "more rows than");
   }
 
   private void rejectEvents() throws IOException {
-    assertThat(events("{\"k\": \"a\\u0000\"}\n{\"k\": \"" + "k".repeat(3000) + "\"}\n{\"k\": \"fine\", \"v\": 1}")).contains("200", "\"rejected\":2");
-    assertThat(events("{\"k\": \"big\", \"v\": \"" + "x".repeat(50 << 20) + "\"}")).contains("413", "16 MiB");
+    assertThat(
+            events(
+                "{\"k\": \"a\\u0000\"}\n{\"k\": \""
+                    + "k".repeat(3000)
+                    + "\"}\n{\"k\": \"fine\", \"v\": 1}"))
+        .contains("200", "\"rejected\":2");
+    assertThat(events("{\"k\": \"big\", \"v\": \"" + "x".repeat(50 << 20) + "\"}"))
+        .contains("413", "16 MiB");
     assertThat(events("{\"k\": 1, \"v\": " + "[".repeat(100_000))).contains("400", "deep");
-    assertThat(events(IntStream.range(0, 100_000).mapToObj(n -> "{\"k\": \"hot\", \"v\": " + n + "}\n").collect(joining()))).contains("200", "\"rejected\":0");
+    assertThat(
+            events(
+                IntStream.range(0, 100_000)
+                    .mapToObj(n -> "{\"k\": \"hot\", \"v\": " + n + "}\n")
+                    .collect(joining())))
+        .contains("200", "\"rejected\":0");
   }
 
   private String file(String name, String start, String filler, int times) throws IOException {
-    return post("deliveries?wait=true&name=" + name + ".gz", gzip(start, filler, times), "Content-Type", "application/gzip");
+    return post(
+        "deliveries?wait=true&name=" + name + ".gz",
+        gzip(start, filler, times),
+        "Content-Type",
+        "application/gzip");
   }
 
   private String events(String body) throws IOException {
@@ -99,9 +130,17 @@ class StallTest {
   }
 
   private String post(String call, byte[] body, String... headers) {
-    HttpResponse<String> answer = Node.HTTP.sendAsync(
-        HttpRequest.newBuilder(rig.ingests.get(0).address().resolve("/v1/datasets/wild/" + call)).timeout(Duration.ofMinutes(2)).headers(headers).POST(HttpRequest.BodyPublishers.ofByteArray(body)).build(),
-        HttpResponse.BodyHandlers.ofString()).join();
+    HttpResponse<String> answer =
+        Node.HTTP
+            .sendAsync(
+                HttpRequest.newBuilder(
+                        rig.ingests.get(0).address().resolve("/v1/datasets/wild/" + call))
+                    .timeout(Duration.ofMinutes(2))
+                    .headers(headers)
+                    .POST(HttpRequest.BodyPublishers.ofByteArray(body))
+                    .build(),
+                HttpResponse.BodyHandlers.ofString())
+            .join();
     return "status " + answer.statusCode() + ": " + answer.body();
   }
 

@@ -1,6 +1,5 @@
 package dev.sluice.cli.fault.rig;
 
-
 import java.io.OutputStream;
 import java.util.Arrays;
 
@@ -9,11 +8,14 @@ public final class Tethered {
   private Tethered() {}
 
   public static void main(String[] arguments) throws ReflectiveOperationException {
-    Background.run("tether", () -> {
-      System.in.transferTo(OutputStream.nullOutputStream());
-      Runtime.getRuntime().halt(1);
-    });
-    Class.forName(arguments[0]).getMethod("main", String[].class)
+    Background.detach(
+        "tether",
+        () -> {
+          System.in.transferTo(OutputStream.nullOutputStream());
+          Runtime.getRuntime().halt(1);
+        });
+    Class.forName(arguments[0])
+        .getMethod("main", String[].class)
         .invoke(null, (Object) Arrays.copyOfRange(arguments, 1, arguments.length));
   }
 }

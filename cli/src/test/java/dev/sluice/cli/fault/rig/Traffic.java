@@ -1,10 +1,10 @@
 package dev.sluice.cli.fault.rig;
 
-import dev.sluice.cli.fault.Signals;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
+import dev.sluice.cli.fault.Signals;
 import dev.sluice.schemas.error.UnreachableException;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,16 +42,25 @@ final class Traffic implements AutoCloseable {
   }
 
   /** Defines every flow and the marts, has the services started, and begins once they are up. */
-  static Traffic full(Rig rig, long seed, int replicas, Background.Work startServices) throws Exception {
+  static Traffic full(Rig rig, long seed, int replicas, Background.Work startServices)
+      throws Exception {
     Purchases purchases = new Purchases(rig, seed);
     Customers customers = new Customers(rig, seed + 1, replicas);
     Prices prices = new Prices(rig, seed + 2);
     Bank bank = new Bank(rig, seed + 3);
-    List<Flow> all = List.of(purchases, customers, prices, bank, new JoinedMarts(purchases, customers, prices, bank));
+    List<Flow> all =
+        List.of(
+            purchases,
+            customers,
+            prices,
+            bank,
+            new JoinedMarts(purchases, customers, prices, bank));
     rig.define(all);
     JoinedMarts.define(rig.project);
     startServices.run();
-    Background.until("the source's snapshot", () -> rig.holds("SELECT true FROM accounts LEFT JOIN payments ON false LIMIT 1"));
+    Background.until(
+        "the source's snapshot",
+        () -> rig.holds("SELECT true FROM accounts LEFT JOIN payments ON false LIMIT 1"));
     try (Session session = rig.connect()) {
       JoinedMarts.buildOn(session);
     }
@@ -64,16 +73,19 @@ final class Traffic implements AutoCloseable {
     Map<Flow, Integer> due = new HashMap<>();
     flows.forEach((flow, marks) -> due.put(flow, marks.begun.get() + 1));
     try {
-      Background.until("progress", () -> {
-        checkThreads();
-        due.entrySet().removeIf(step -> flows.get(step.getKey()).visible >= step.getValue());
-        return due.isEmpty();
-      });
+      Background.until(
+          "progress",
+          () -> {
+            checkThreads();
+            due.entrySet().removeIf(step -> flows.get(step.getKey()).visible >= step.getValue());
+            return due.isEmpty();
+          });
     } catch (org.awaitility.core.ConditionTimeoutException e) {
       Signals.dumpThreads(rig.services().map(Child::handle).toList());
-System.out.println(Instant.now() + " Stuck: " + due + ". The services' logs show their threads");
-Background.sleep(1000);
-throw new AssertionError("Stuck: " + due + ", with " + rig.violations, e);
+      System.out.println(
+          Instant.now() + " Stuck: " + due + ". The services' logs show their threads");
+      Background.sleep(1000);
+      throw new AssertionError("Stuck: " + due + ", with " + rig.violations, e);
     }
     return Duration.between(start, Instant.now());
   }
@@ -88,18 +100,26 @@ throw new AssertionError("Stuck: " + due + ", with " + rig.violations, e);
     try (Session session = rig.connect()) {
       for (Flow flow : flows.keySet()) {
         for (var expected : flow.expected().entrySet()) {
-          Rows.compare(session, expected.getKey(), expected.getValue()).forEach(difference -> rig.violations.add("at the end: " + difference));
+          Rows.compare(session, expected.getKey(), expected.getValue())
+              .forEach(difference -> rig.violations.add("at the end: " + difference));
           rows += expected.getValue().size();
         }
       }
-      Rows.none(session, "rejected:", "SELECT dataset, message FROM " + session.names().meta("rejects")).forEach(rig.violations::add);
+      Rows.none(
+              session,
+              "rejected:",
+              "SELECT dataset, message FROM " + session.names().meta("rejects"))
+          .forEach(rig.violations::add);
     }
     return rows;
   }
 
   /** Returns how many steps each flow has begun. */
   String steps() {
-    return flows.entrySet().stream().filter(flow -> !flow.getKey().yaml().isEmpty()).map(flow -> flow.getKey().getClass().getSimpleName() + " " + flow.getValue().begun).collect(joining(", "));
+    return flows.entrySet().stream()
+        .filter(flow -> !flow.getKey().yaml().isEmpty())
+        .map(flow -> flow.getKey().getClass().getSimpleName() + " " + flow.getValue().begun)
+        .collect(joining(", "));
   }
 
   @Override
@@ -110,7 +130,9 @@ throw new AssertionError("Stuck: " + due + ", with " + rig.violations, e);
   }
 
   private void checkThreads() {
-    Stream.concat(senders.stream(), Stream.of(reader)).filter(CompletableFuture::isCompletedExceptionally).forEach(CompletableFuture::join);
+    Stream.concat(senders.stream(), Stream.of(reader))
+        .filter(CompletableFuture::isCompletedExceptionally)
+        .forEach(CompletableFuture::join);
   }
 
   private void send(Flow flow, Marks marks) {
@@ -134,7 +156,9 @@ throw new AssertionError("Stuck: " + due + ", with " + rig.violations, e);
         }
       } catch (UnreachableException | PostgresException e) {
         // Class 53 is a lack of resources, such as disk.
-        if (e instanceof PostgresException failure && failure.refused() && !failure.state().startsWith("53")) {
+        if (e instanceof PostgresException failure
+            && failure.refused()
+            && !failure.state().startsWith("53")) {
           rig.violations.add("a reader failed: " + e.getMessage());
         }
         Background.sleep(200);
@@ -146,7 +170,8 @@ throw new AssertionError("Stuck: " + due + ", with " + rig.violations, e);
     rig.violations.addAll(flow.inspect(snapshot));
     long visible = flow.visible(snapshot);
     if (visible < marks.visible) {
-      rig.violations.add("lost: " + flow + " went back from step " + marks.visible + " to " + visible);
+      rig.violations.add(
+          "lost: " + flow + " went back from step " + marks.visible + " to " + visible);
     }
     marks.visible = visible;
   }

@@ -23,7 +23,8 @@ final class Wire implements AutoCloseable {
     LATE
   }
 
-  private record Trap(Pattern statement, Fate fate, Runnable delay, CompletableFuture<Boolean> sprung) {}
+  private record Trap(
+      Pattern statement, Fate fate, Runnable delay, CompletableFuture<Boolean> sprung) {}
 
   private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
   private final Supplier<String> postgres;
@@ -31,22 +32,31 @@ final class Wire implements AutoCloseable {
 
   Wire(Supplier<String> postgres) throws IOException {
     this.postgres = postgres;
-    Background.run("wire", () -> {
-      while (!listener.isClosed()) {
-        Socket client = listener.accept();
-        Background.run("wire-up", () -> carry(client));
-      }
-    });
+    Background.detach(
+        "wire",
+        () -> {
+          while (!listener.isClosed()) {
+            Socket client = listener.accept();
+            Background.detach("wire-up", () -> carry(client));
+          }
+        });
   }
 
   /** Returns the address of a database by way of this wire. */
   String url(String database) {
-    return postgres.get().replaceFirst(":\\d+/\\w+$", ":" + listener.getLocalPort() + "/" + database);
+    return postgres
+        .get()
+        .replaceFirst(":\\d+/\\w+$", ":" + listener.getLocalPort() + "/" + database);
   }
 
   /** Breaks the next transaction that copies rows into a table, and returns once it has. */
   void cut(String table, Fate fate, Runnable delay) {
-    Trap set = new Trap(Pattern.compile("COPY \\S*\\b" + table + "\\b"), fate, delay, new CompletableFuture<>());
+    Trap set =
+        new Trap(
+            Pattern.compile("COPY \\S*\\b" + table + "\\b"),
+            fate,
+            delay,
+            new CompletableFuture<>());
     trap.set(set);
     Background.until("a commit of " + table, set.sprung::isDone);
   }
@@ -57,14 +67,18 @@ final class Wire implements AutoCloseable {
   }
 
   private void carry(Socket client) throws IOException {
-    try (client; Socket server = new Socket(InetAddress.getLoopbackAddress(), URI.create(postgres.get()).getPort())) {
+    try (client;
+        Socket server =
+            new Socket(InetAddress.getLoopbackAddress(), URI.create(postgres.get()).getPort())) {
       client.setTcpNoDelay(true);
       server.setTcpNoDelay(true);
-      Background.run("wire-down", () -> {
-        try (client) {
-          server.getInputStream().transferTo(client.getOutputStream());
-        }
-      });
+      Background.detach(
+          "wire-down",
+          () -> {
+            try (client) {
+              server.getInputStream().transferTo(client.getOutputStream());
+            }
+          });
       byte[] buffer = new byte[1 << 16];
       Trap touched = null;
       for (int count; (count = client.getInputStream().read(buffer)) > 0; ) {
@@ -80,7 +94,8 @@ final class Wire implements AutoCloseable {
     }
   }
 
-  private static void spring(Trap trap, Socket client, Socket server, byte[] commit) throws IOException {
+  private static void spring(Trap trap, Socket client, Socket server, byte[] commit)
+      throws IOException {
     try {
       client.close();
       if (trap.fate == Fate.LATE) {

@@ -100,7 +100,7 @@ public final class TextConnector extends PostgresConnector {
               .jdbcMetadataConnection(catalog)
               .build();
       // A reader that is paused or cut off has to let go of the slot when it loses its other locks.
-((JdbcConnection) connection).execute(PRINTING, "SET wal_sender_timeout = '20s'");
+      ((JdbcConnection) connection).execute(PRINTING, "SET wal_sender_timeout = '20s'");
       return connection;
     }
   }

@@ -79,12 +79,15 @@ public final class SingerJson {
     }
   }
 
-/** An exponent beyond any decimal's makes the number infinite or zero, as it is to Python. */
-private static JsonNode read(String json) throws IOException {
-  try {
-    return TREES.readTree(json);
-  } catch (NumberFormatException e) {
-    return TREES.reader().without(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).readTree(json);
+  /** An exponent beyond any decimal's makes the number infinite or zero, as it is to Python. */
+  private static JsonNode read(String json) throws IOException {
+    try {
+      return TREES.readTree(json);
+    } catch (NumberFormatException e) {
+      return TREES
+          .reader()
+          .without(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .readTree(json);
+    }
   }
-}
 }

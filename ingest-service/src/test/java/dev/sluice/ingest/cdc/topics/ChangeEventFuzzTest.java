@@ -20,15 +20,20 @@ class ChangeEventFuzzTest {
   /** Anything else that it threw would stop the source at that record for good. */
   @Test
   void aRecordIsReadOrCalledNoChangeEvent() {
-    Damage.fuzz(4000, List.of(EVENT), text -> {
-      try {
-        ChangeEvent.read(new ConsumerRecord<>("db.t", 0, 0, "{\"id\": 1}".getBytes(UTF_8), text.getBytes(UTF_8)))
-            .ifPresent(event -> assertThat(event.types()).containsKey("id"));
-        return true;
-      } catch (IllegalArgumentException e) {
-        
-        return false;
-      }
-    });
+    Damage.fuzz(
+        4000,
+        List.of(EVENT),
+        text -> {
+          try {
+            ChangeEvent.read(
+                    new ConsumerRecord<>(
+                        "db.t", 0, 0, "{\"id\": 1}".getBytes(UTF_8), text.getBytes(UTF_8)))
+                .ifPresent(event -> assertThat(event.types()).containsKey("id"));
+            return true;
+          } catch (IllegalArgumentException e) {
+
+            return false;
+          }
+        });
   }
 }

@@ -28,23 +28,29 @@ class MessageFuzzTest {
 
   @Test
   void aStreamIsRefusedWithItsLineOrHasTheRecordsThatJacksonFinds() {
-    Damage.fuzz(4000, List.of(STREAM), text -> {
-      try (MessageReader reader = new MessageReader("stdin", new ByteArrayInputStream(text.getBytes(UTF_8)), note -> {})) {
-        for (Optional<Message> next = reader.next(); next.isPresent(); next = reader.next()) {
-          if (next.get() instanceof Message.Row row) {
-            JsonNode record = JACKSON.readTree(text.split("\n", -1)[(int) reader.line() - 1]).path("record");
-            Map<String, JsonNode> read = new HashMap<>();
-            for (int i = 0; i < row.members().size(); i++) {
-              read.put(row.members().name(i), JACKSON.readTree(row.members().json(i)));
+    Damage.fuzz(
+        4000,
+        List.of(STREAM),
+        text -> {
+          try (MessageReader reader =
+              new MessageReader(
+                  "stdin", new ByteArrayInputStream(text.getBytes(UTF_8)), note -> {})) {
+            for (Optional<Message> next = reader.next(); next.isPresent(); next = reader.next()) {
+              if (next.get() instanceof Message.Row row) {
+                JsonNode record =
+                    JACKSON.readTree(text.split("\n", -1)[(int) reader.line() - 1]).path("record");
+                Map<String, JsonNode> read = new HashMap<>();
+                for (int i = 0; i < row.members().size(); i++) {
+                  read.put(row.members().name(i), JACKSON.readTree(row.members().json(i)));
+                }
+                assertThat(read.entrySet()).isEqualTo(record.properties());
+              }
             }
-            assertThat(read.entrySet()).isEqualTo(record.properties());
+            return true;
+          } catch (RefusedException e) {
+            assertThat(e).hasMessageContaining("line ");
+            return false;
           }
-        }
-        return true;
-      } catch (RefusedException e) {
-        assertThat(e).hasMessageContaining("line ");
-        return false;
-      }
-    });
+        });
   }
 }
