@@ -8,6 +8,7 @@ import dev.sluice.builder.Seat;
 import dev.sluice.catalog.Database;
 import dev.sluice.cli.command.Sluice;
 import dev.sluice.cli.output.Terminal;
+import dev.sluice.cli.wiring.Stack;
 import dev.sluice.cli.wiring.Workshop;
 import dev.sluice.embedded.TestServices;
 import dev.sluice.schemas.project.Dataset;
@@ -165,10 +166,12 @@ public final class TestProject implements AutoCloseable {
     Workshop workshop = new Workshop(project(), new Terminal(nowhere, nowhere, false), registry);
     running.push(workshop);
     workshop.declare();
+    Stack stack = new Stack(project());
+    running.push(stack);
     MartBuilder builder =
         new MartBuilder(
             new MartBuilder.Setup(
-                database(),
+                stack.database(),
                 workshop.cluster(),
                 Seat.shared(directory.resolve(".sluice/streams"), project().kafka().builder()),
                 silence,

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sluice.cli.TestProject;
 import dev.sluice.cli.correction.Operation;
+import dev.sluice.embedded.EmbeddedKafka;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -59,8 +60,13 @@ enum Kill implements Fault {
   private static final int KILLED = 128 + 9;
 
   private static Attempt killingServer(Operation operation, String server) {
-    Path home = operation.project().directory.resolve(".sluice").resolve(server);
-    assertThat(Keepers.processes(home)).isNotEmpty();
+    Path state = operation.project().directory.resolve(".sluice");
+    Path home = state.resolve(server);
+    // The strike before may have come so late that no command has started the server again.
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> !Keepers.processes(home).isEmpty() && EmbeddedKafka.running(state).isPresent());
     return new Attempt(
         inThisProcess(operation),
         () -> {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Seven kills, times {@code sluice.kills.factor}. {@code sluice.seed} chooses other ones. */
+/** Twenty kills, times {@code sluice.kills.factor}. {@code sluice.seed} chooses other ones. */
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 @Tag("extended")
 class KillTest {
@@ -31,8 +31,8 @@ class KillTest {
       FaultHarness harness = warmedUp(modelled);
       modelled.project.close();
 
-      harness.run(Kill.COMMAND, 4 * FACTOR, KillTest::loadOrUndo);
-      harness.run(Kill.SERVE, FACTOR, KillTest::loadOrUndo);
+      harness.run(Kill.COMMAND, 12 * FACTOR, KillTest::loadOrUndo);
+      harness.run(Kill.SERVE, 4 * FACTOR, KillTest::loadOrUndo);
       System.out.println("Kills: " + harness.hits);
     }
   }
@@ -44,8 +44,8 @@ class KillTest {
       modelled.project.environment.clear();
       FaultHarness harness = warmedUp(modelled);
 
-      harness.run(Kill.BROKER, FACTOR, KillTest::loadOrUndo);
-      harness.run(Kill.POSTGRES, FACTOR, KillTest::loadOrUndo);
+      harness.run(Kill.BROKER, 2 * FACTOR, KillTest::loadOrUndo);
+      harness.run(Kill.POSTGRES, 2 * FACTOR, KillTest::loadOrUndo);
       System.out.println("Kills: " + harness.hits);
     }
   }

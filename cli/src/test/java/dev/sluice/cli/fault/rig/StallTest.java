@@ -92,7 +92,7 @@ class StallTest {
     assertThat(file("c.csv", "k,v\n1,", "x".repeat(1 << 20), 50)).contains("422", "16 MiB");
     assertThat(file("d.csv", "k,v", ",x".repeat(1000), 1000)).contains("422", "20000");
     assertThat(file("e.json", "[{\"k\": 1, \"v\": ", "[".repeat(1000), 1000))
-        .contains("422", "deep");
+        .contains("422", "nesting depth");
     assertThat(file("f.jsonl", "", (" ".repeat(1023) + "\n").repeat(1024), 300))
         .contains("422", "max_expansion");
     assertThat(file("g.csv", "k,v\n", "hot,x\n".repeat(1000), 1500))
@@ -108,7 +108,7 @@ class StallTest {
         .contains("200", "\"rejected\":2");
     assertThat(events("{\"k\": \"big\", \"v\": \"" + "x".repeat(50 << 20) + "\"}"))
         .contains("413", "16 MiB");
-    assertThat(events("{\"k\": 1, \"v\": " + "[".repeat(100_000))).contains("400", "deep");
+    assertThat(events("{\"k\": 1, \"v\": " + "[".repeat(100_000))).contains("400", "nesting depth");
     assertThat(
             events(
                 IntStream.range(0, 100_000)
