@@ -34,7 +34,9 @@ import picocli.CommandLine.Option;
       CdcBenchmark.class,
       FilesBenchmark.class,
       CostBenchmark.class,
-      SingerBenchmark.class
+      SingerBenchmark.class,
+      ShapesBenchmark.class,
+      StartBenchmark.class
     })
 public final class Benchmark implements Callable<Integer> {
   /** Enough for the JVM to compile the hot paths. */

@@ -82,13 +82,18 @@ final class Database implements AutoCloseable {
     }
   }
 
-  void copyOut(String table, Path file) throws SQLException, IOException {
+  void copyOut(String rows, String options, Path file) throws SQLException, IOException {
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
       connection
           .unwrap(PGConnection.class)
           .getCopyAPI()
-          .copyOut("COPY " + table + " TO STDOUT", out);
+          .copyOut("COPY " + rows + " TO STDOUT " + options, out);
     }
+  }
+
+  /** Makes room for another project of the same name. */
+  void dropProject() throws SQLException {
+    execute("DROP SCHEMA IF EXISTS %s, %<s_meta CASCADE".formatted(SluiceProject.SCHEMA));
   }
 
   /** Finishes the work that a step left behind, so that the next is not charged for it. */

@@ -80,7 +80,7 @@ final class SingerBenchmark implements Callable<Integer> {
     add(Measure.FLOOR, Stopwatch.time(() -> new CopyFloor(database).load(load)));
     programs.select();
     database.settle();
-    add(Measure.COPY_OUT, Stopwatch.time(() -> database.copyOut("copied", programs.messages)));
+    add(Measure.COPY_OUT, Stopwatch.time(() -> database.copyOut("copied", "", programs.messages)));
     for (Measure measure : List.of(Measure.TARGET, Measure.TARGET_AGAIN)) {
       add(Measure.TAP, programs.tap());
       database.settle();

@@ -7,7 +7,8 @@ import java.sql.SQLException;
 record SluiceFollower(CdcSource source, String table, Database target, SluiceProject project)
     implements Follower {
   @Override
-  public void start() throws IOException, InterruptedException {
+  public void start() throws IOException, InterruptedException, SQLException {
+    target.dropProject();
     project.defineSource(table, "cdc: '%s', tables: [public.%s]".formatted(source.url, table));
     project.serve();
   }

@@ -69,11 +69,13 @@ final class SluiceProject implements AutoCloseable {
         Files.createDirectories(directory.resolve("marts")).resolve(mart + ".sql"), query);
   }
 
+  void save() throws IOException {
+    Files.writeString(Files.createDirectories(directory).resolve("sluice.yaml"), yaml);
+  }
+
   /** Starts a server on what has been defined, and returns once it is ready. */
   ProcessHandle serve(String... options) throws IOException, InterruptedException {
-    Files.createDirectories(directory);
-    Files.writeString(directory.resolve("sluice.yaml"), yaml);
-
+    save();
     address = "127.0.0.1:" + freePort();
     Process server =
         start(
