@@ -94,7 +94,7 @@ final class CdcSource {
         Map.entry("publication.name", table),
         Map.entry("publication.autocreate.mode", "filtered"),
         Map.entry("table.include.list", "public." + table),
-        Map.entry("poll.interval.ms", "10"),
+        Map.entry("poll.interval.ms", "50"),
         Map.entry("max.batch.size", "8192"),
         Map.entry("max.queue.size", "32768"));
   }

@@ -74,7 +74,7 @@ record Shape(String title, int divisor, int deliveries, String settings, List<Co
   String query(long rows, int delivery) {
     return "SELECT %s FROM (SELECT %d n, %d d) p, generate_series(1, n) g ORDER BY random()"
         .formatted(
-            eachColumn(column -> "(%s)::%s %s".formatted(column.value, column.type, column.name)),
+            eachColumn(column -> "(%s)::%s AS %s".formatted(column.value, column.type, column.name)),
             rows,
             delivery);
   }

@@ -26,7 +26,7 @@ final class StartBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Benchmark common = requireNonNull(parent);
-    run(common.work, "--version"); // The launcher may have to prepare itself.
+    run(common.work, "--help"); // The launcher may have to prepare itself.
     for (int round = 0; round < common.runs; round++) {
       Path project = common.work.resolve("example-" + round);
       copy(common.launcher.resolveSibling("examples/inspections"), project);

@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
     name = "sluice",
     description = "Takes deliveries through Kafka into history tables and marts in Postgres.",
     synopsisSubcommandLabel = "COMMAND",
+    versionProvider = Sluice.Release.class,
     subcommands = {
       InitCommand.class,
       RunCommand.class,
@@ -79,6 +80,18 @@ public final class Sluice {
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the release.")
+  boolean version;
+
+  /** Reads the jar's manifest. */
+  static final class Release implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String release = Sluice.class.getPackage().getImplementationVersion();
+      return new String[] {"sluice " + (release == null ? "(not packaged)" : release)};
+    }
+  }
 
   private Sluice(Terminal terminal, Map<String, String> environment) {
     this.terminal = terminal;

@@ -41,7 +41,8 @@ public final class Engine implements AutoCloseable {
           Map.entry("extended.headers.enabled", "false"),
           Map.entry("statistics.metrics.enabled", "false"),
           Map.entry("record.processing.threads", "1"),
-          Map.entry("poll.interval.ms", "10"),
+          // Debezium spins through the last millisecond of each wait.
+          Map.entry("poll.interval.ms", "50"),
           Map.entry("max.queue.size.in.bytes", "" + (32 << 20)),
           Map.entry("executor.shutdown.timeout.ms", "200"));
 
