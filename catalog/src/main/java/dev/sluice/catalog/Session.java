@@ -24,6 +24,7 @@ public final class Session implements AutoCloseable {
 
   private final Connection connection;
   private final Database database;
+  private @Nullable CopyIn unfinished;
 
   /** Reads the row that a result stands on. */
   public interface RowMapper<T> {
@@ -129,14 +130,31 @@ public final class Session implements AutoCloseable {
     return "'" + call(jdbc -> jdbc.unwrap(PGConnection.class).escapeLiteral(text)) + "'";
   }
 
-  /** Runs {@code COPY ... FROM STDIN} on the given lines, and returns their number. */
-  public long copyIn(String sql, ByteWriter lines) {
-    return call(
-        jdbc -> {
-          CopyIn copy = jdbc.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
-          copy.writeToCopy(lines.array(), 0, lines.size());
-          return copy.endCopy();
-        });
+  /** Runs {@code COPY ... FROM STDIN} on the given lines. */
+  public void copyIn(String sql, ByteWriter lines) {
+    startCopy(sql, lines);
+    finishCopy();
+  }
+
+  /** Sends the lines, and lets Postgres work on them until the session is next used. */
+  public void startCopy(String sql, ByteWriter lines) {
+    unfinished =
+        call(
+            jdbc -> {
+              CopyIn copy = jdbc.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+              copy.writeToCopy(lines.array(), 0, lines.size());
+              copy.flushCopy();
+              return copy;
+            });
+  }
+
+  /** Waits for the {@code COPY} that was started, if any, and throws if that has failed. */
+  public void finishCopy() {
+    CopyIn copy = unfinished;
+    if (copy != null) {
+      unfinished = null;
+      callAtOnce(jdbc -> copy.endCopy());
+    }
   }
 
   /** Runs {@code COPY ... TO STDOUT}, and hands over each line with its line end. */
@@ -177,16 +195,13 @@ public final class Session implements AutoCloseable {
   }
 
   public <T> T call(Work<T> work) {
-    try {
-      return work.run(connection);
-    } catch (SQLException e) {
-      throw new PostgresException(e);
-    }
+    finishCopy();
+    return callAtOnce(work);
   }
 
   /** Cuts the connection. Any thread may call this. */
   public void abort() {
-    call(
+    callAtOnce(
         jdbc -> {
           jdbc.abort(Runnable::run);
           return true;
@@ -195,11 +210,19 @@ public final class Session implements AutoCloseable {
 
   @Override
   public void close() {
-    call(
+    callAtOnce(
         jdbc -> {
           jdbc.close();
           return true;
         });
+  }
+
+  private <T> T callAtOnce(Work<T> work) {
+    try {
+      return work.run(connection);
+    } catch (SQLException e) {
+      throw new PostgresException(e);
+    }
   }
 
   private static <T> Optional<T> firstRow(Connection jdbc, String sql, RowMapper<T> mapper)
@@ -222,11 +245,14 @@ public final class Session implements AutoCloseable {
     T result;
     try {
       result = work.get();
+      finishCopy();
     } catch (RuntimeException | Error failure) {
-      try {
-        finish(nested, false);
-      } catch (PostgresException e) {
-        failure.addSuppressed(e);
+      for (Runnable step : List.<Runnable>of(this::finishCopy, () -> finish(nested, false))) {
+        try {
+          step.run();
+        } catch (PostgresException e) {
+          failure.addSuppressed(e);
+        }
       }
       throw failure;
     }

@@ -1,5 +1,8 @@
 package dev.sluice.catalog;
 
+import dev.sluice.schemas.codec.ByteWriter;
+import java.util.function.Consumer;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -53,6 +56,35 @@ class DatabaseTest {
               session.query(
                   "SELECT timestamptz '2024-07-01 00:00Z'::text", row -> row.getString(1)))
           .containsExactly(printed);
+    }
+  }
+
+  @Test
+  void aCopyThatWasOnlyStartedStandsOrFallsWithItsTransaction() {
+    try (Session session =
+        new Database(TestServices.postgresUrl(), "p", ZoneOffset.UTC).connect()) {
+      session.execute("CREATE TEMPORARY TABLE t (n integer PRIMARY KEY)");
+      Consumer<String> start =
+          lines -> session.startCopy("COPY t FROM STDIN", new ByteWriter().put(lines));
+      session.atomically(
+          () -> {
+            start.accept("1\n");
+            assertThatThrownBy(() -> session.atomically(() -> start.accept("2\n1\n")))
+                .hasMessageContaining("duplicate key");
+            for (String lines : List.of("3\n", "bad\n")) {
+              assertThatThrownBy(
+                      () ->
+                          session.atomically(
+                              (Runnable) () -> {
+                                start.accept(lines);
+                                throw new IllegalStateException("given up");
+                              }))
+                  .hasMessage("given up");
+            }
+            start.accept("5\n");
+          });
+
+      assertThat(session.query("TABLE t", row -> row.getInt(1))).containsExactly(1, 5);
     }
   }
 

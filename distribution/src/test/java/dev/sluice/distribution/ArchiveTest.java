@@ -24,6 +24,8 @@ class ArchiveTest {
       Path bin = programs.unpackImage();
       Path link = Files.createSymbolicLink(folder.resolve("linked"), bin.resolve("target-csv"));
       assertThat(programs.run(link, "--help").succeeded()).startsWith("Usage: sluice target-csv");
+      assertThat(programs.run(bin.resolve("sluice"), "--version").succeeded())
+          .containsPattern("^sluice \\d+\\.\\d+");
 
       programs.write(
           "sluice.yaml", "name: shop\ndatasets: {facts: {mode: append, columns: {n: integer}}}");

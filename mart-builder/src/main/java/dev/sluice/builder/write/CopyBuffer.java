@@ -12,12 +12,13 @@ final class CopyBuffer {
   private final String statement;
   private final ObjLongConsumer<ByteWriter> onCopied;
   private final ByteWriter lines = new ByteWriter();
+  private long count;
 
   CopyBuffer(Session session, String statement) {
     this(session, statement, (copied, rows) -> {});
   }
 
-  /** Also hands over the lines, and their number, whenever Postgres has taken some. */
+  /** Also hands over the lines, and their number, whenever some are sent. */
   CopyBuffer(Session session, String statement, ObjLongConsumer<ByteWriter> onCopied) {
     this.session = session;
     this.statement = statement;
@@ -27,15 +28,24 @@ final class CopyBuffer {
   /** Returns where to write the next line, line end included. */
   ByteWriter line() {
     if (lines.size() >= FLUSH_BYTES) {
-      flush();
+      send();
     }
+    count++;
     return lines;
   }
 
   void flush() {
     if (lines.size() > 0) {
-      onCopied.accept(lines, session.copyIn(statement, lines));
-      lines.truncate(0);
+      send();
     }
+    session.finishCopy();
+  }
+
+  /** Postgres works on these lines while the next are gathered. */
+  private void send() {
+    onCopied.accept(lines, count);
+    session.startCopy(statement, lines);
+    lines.truncate(0);
+    count = 0;
   }
 }
