@@ -72,6 +72,23 @@ public final class Cells {
     return ~(((other & low) + low) | other | low);
   }
 
+  /** At the row's start, passes over the cells that end before an index, and counts them. */
+  int skipBefore(int index) {
+    int skipped = 0;
+    int at = 0;
+    for (; at + Long.BYTES <= index; at += Long.BYTES) {
+      skipped += Long.bitCount(matches((long) WORDS.get(row, at), '\t'));
+    }
+    for (; at < index; at++) {
+      skipped += row[at] == '\t' ? 1 : 0;
+    }
+    to = index - 1;
+    while (to >= 0 && row[to] != '\t') {
+      to--;
+    }
+    return skipped;
+  }
+
   /** Moves to the next cell, and tells whether the row has it. */
   public boolean next() {
     from = to + 1;

@@ -178,12 +178,14 @@ public final class RowShape {
   }
 
   private boolean compare(byte[] row, byte[] other, boolean asVersions) {
-    if (Arrays.equals(row, other)) {
+    int firstDifference = Arrays.mismatch(row, other);
+    if (firstDifference < 0) {
       return true;
     }
     Cells left = new Cells(row);
     Cells right = new Cells(other);
-    for (int id = 0; id < kinds.length; id++) {
+    right.skipBefore(firstDifference);
+    for (int id = left.skipBefore(firstDifference); id < kinds.length; id++) {
       left.next();
       right.next();
       boolean counts = asVersions ? tracked[id] : !right.isUnset();

@@ -67,6 +67,20 @@ class TimelineTest {
   }
 
   @Test
+  void aPatchAgreesWithARowWhereverTheirBytesFirstDiffer() {
+    RowShape shape = shape(true, "text", "text", "numeric", "text");
+    for (int length = 0; length < 20; length++) {
+      String start = "x".repeat(length) + "\t";
+      byte[] row = bytes(start + "b\t1.50\tlast");
+
+      assertThat(List.of("b\t1.5\tlast", "\\U\t1.500\tlast", "b", "b\t1.50", "b\t1.5\t\\U"))
+          .allMatch(rest -> shape.agrees(row, bytes(start + rest)));
+      assertThat(List.of("bb\t1.50\tlast", "", "b\t1.501", "b\t1.5\tlas", "b\t1.50\tlasts"))
+          .noneMatch(rest -> shape.agrees(row, bytes(start + rest)));
+    }
+  }
+
+  @Test
   void everyOrderOfDeliveriesAtDistinctTimesGivesOneHistoryAndRepeatsAddNothing() {
     for (int seed = 0; seed < 1000; seed++) {
       Random random = new Random(seed);
