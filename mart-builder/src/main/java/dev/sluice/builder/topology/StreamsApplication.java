@@ -1,5 +1,7 @@
 package dev.sluice.builder.topology;
 
+import org.apache.kafka.streams.ThreadMetadata;
+import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.catalog.kafka.Cluster;
@@ -116,10 +118,27 @@ public final class StreamsApplication implements AutoCloseable {
   @Override
   public void close() {
     metrics.close();
-    if (!streams.close(CloseOptions.timeout(TIME_TO_COMMIT))) {
-      abandon();
-      streams.close(CloseOptions.timeout(TIME_TO_CLOSE));
+    if (streams.close(CloseOptions.timeout(TIME_TO_COMMIT))) {
+      return;
     }
+    abandon();
+    Instant deadline = Instant.now().plus(TIME_TO_CLOSE);
+    while (!streams.close(CloseOptions.timeout(TIME_TO_COMMIT))
+        && Instant.now().isBefore(deadline)) {
+      interrupt();
+    }
+  }
+
+  /**
+   * A thread that leads a rebalance ignores the shutdown while it waits for a hung broker, and
+   * keeps the state directory locked against its successor.
+   */
+  private void interrupt() {
+    List<String> own =
+        streams.metadataForLocalThreads().stream().map(ThreadMetadata::threadName).toList();
+    Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> own.contains(thread.getName()))
+        .forEach(Thread::interrupt);
   }
 
   private void note(@Nullable Object name) {
@@ -155,12 +174,12 @@ public final class StreamsApplication implements AutoCloseable {
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), 30_000);
     settings.put(
         StreamsConfig.mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), 500);
-    // An idle admin client notices a hung broker only at this deadline, in the middle of a
-    // rebalance.
+    // An idle admin client notices a hung broker only at a request's deadline, in the middle of a
+    // rebalance. The call has to outlast that, to be tried on another broker.
     settings.put(
-        StreamsConfig.adminClientPrefix(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG), 8_000);
+        StreamsConfig.adminClientPrefix(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG), 15_000);
     settings.put(
-        StreamsConfig.adminClientPrefix(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG), 8_000);
+        StreamsConfig.adminClientPrefix(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG), 4_000);
     // A record is megabytes of work, and what one poll returns is done before the next commit.
     settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 8);
     settings.put(
