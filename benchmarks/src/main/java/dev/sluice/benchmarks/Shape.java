@@ -14,7 +14,9 @@ import java.util.stream.Stream;
  * @param deliveries how many files there are, of which the last is timed
  */
 record Shape(String title, int divisor, int deliveries, String settings, List<Column> columns) {
-  /** The value is SQL over the row's number {@code g}, the rows {@code n} and the file {@code d}. */
+  /**
+   * The value is SQL over the row's number {@code g}, the rows {@code n} and the file {@code d}.
+   */
   record Column(String name, String type, String value) {}
 
   private static final String TABLE = "mode: replace, mutation_key: k";
@@ -33,12 +35,14 @@ record Shape(String title, int divisor, int deliveries, String settings, List<Co
               new Column("day", "date", "date '2020-01-01' + g / 300"),
               new Column("code", "text", "'c' || g % 300")),
           narrow("All rows changed", 2, TABLE, NUMBER),
-          narrow("100 versions of each key", 1, CHANGES, new Column("k", "bigint", "g % (n / 100)")),
+          narrow(
+              "100 versions of each key", 1, CHANGES, new Column("k", "bigint", "g % (n / 100)")),
           narrow(
               "Skewed keys: one has a tenth of the rows",
               1,
               CHANGES,
-              new Column("k", "bigint", "CASE WHEN g % 10 = 0 THEN 0 ELSE floor(n ^ random()) END")),
+              new Column(
+                  "k", "bigint", "CASE WHEN g % 10 = 0 THEN 0 ELSE floor(n ^ random()) END")),
           new Shape(
               "100 columns",
               10,
@@ -74,7 +78,8 @@ record Shape(String title, int divisor, int deliveries, String settings, List<Co
   String query(long rows, int delivery) {
     return "SELECT %s FROM (SELECT %d n, %d d) p, generate_series(1, n) g ORDER BY random()"
         .formatted(
-            eachColumn(column -> "(%s)::%s AS %s".formatted(column.value, column.type, column.name)),
+            eachColumn(
+                column -> "(%s)::%s AS %s".formatted(column.value, column.type, column.name)),
             rows,
             delivery);
   }

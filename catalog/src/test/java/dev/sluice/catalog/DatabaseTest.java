@@ -1,15 +1,15 @@
 package dev.sluice.catalog;
 
-import dev.sluice.schemas.codec.ByteWriter;
-import java.util.function.Consumer;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.embedded.TestServices;
+import dev.sluice.schemas.codec.ByteWriter;
 import dev.sluice.schemas.error.ConfigurationException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,10 +75,11 @@ class DatabaseTest {
               assertThatThrownBy(
                       () ->
                           session.atomically(
-                              (Runnable) () -> {
-                                start.accept(lines);
-                                throw new IllegalStateException("given up");
-                              }))
+                              (Runnable)
+                                  () -> {
+                                    start.accept(lines);
+                                    throw new IllegalStateException("given up");
+                                  }))
                   .hasMessage("given up");
             }
             start.accept("5\n");

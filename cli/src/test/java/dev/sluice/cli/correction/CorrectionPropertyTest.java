@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +68,7 @@ class CorrectionPropertyTest {
 
   /** Files of over 20 MB, which each of two key partitions applies in several steps. */
   @Test
+  @Tag("extended")
   void largeDeliveriesAreCorrectedLikeSmallOnes() throws Exception {
     try (ModelledProject modelled =
         new ModelledProject(

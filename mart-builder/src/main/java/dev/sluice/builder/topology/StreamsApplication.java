@@ -1,13 +1,12 @@
 package dev.sluice.builder.topology;
 
-import org.apache.kafka.streams.ThreadMetadata;
-import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.catalog.kafka.Cluster;
 import dev.sluice.catalog.kafka.Epoch;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +21,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.ThreadMetadata;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** One builder's share of the topology of an epoch. */
 public final class StreamsApplication implements AutoCloseable {
   private static final Duration TIME_TO_COMMIT = Duration.ofSeconds(5);
+  private static final Duration BETWEEN_INTERRUPTS = Duration.ofSeconds(2);
   private static final Duration TIME_TO_CLOSE = Duration.ofMinutes(1);
 
   private final KafkaStreams streams;
@@ -123,21 +124,22 @@ public final class StreamsApplication implements AutoCloseable {
     }
     abandon();
     Instant deadline = Instant.now().plus(TIME_TO_CLOSE);
-    while (!streams.close(CloseOptions.timeout(TIME_TO_COMMIT))
+    while (!streams.close(CloseOptions.timeout(BETWEEN_INTERRUPTS))
         && Instant.now().isBefore(deadline)) {
       interrupt();
     }
   }
 
   /**
-   * A thread that leads a rebalance ignores the shutdown while it waits for a hung broker, and
-   * keeps the state directory locked against its successor.
+   * A thread that waits for a hung broker or a deleted topic ignores the shutdown, and keeps the
+   * state directory locked against its successor. One that is flushing its stores is left alone.
    */
   private void interrupt() {
     List<String> own =
         streams.metadataForLocalThreads().stream().map(ThreadMetadata::threadName).toList();
     Thread.getAllStackTraces().keySet().stream()
         .filter(thread -> own.contains(thread.getName()))
+        .filter(thread -> thread.getState() != Thread.State.RUNNABLE)
         .forEach(Thread::interrupt);
   }
 
