@@ -110,8 +110,8 @@ final class Rig implements AutoCloseable {
           ingests.get(current % ingests.size()).post("/v1/datasets/" + path, key, body);
       if (answer.statusCode() / 100 == 4) {
         violations.add("refused: " + path + " " + answer.body());
-      } else if (answer.statusCode() == 500) {
-        System.out.println("500 for " + path);
+      } else if (answer.statusCode() != hoped) {
+        System.out.println(answer.statusCode() + " for " + path + ": " + answer.body().strip());
       }
       if (answer.statusCode() == hoped) {
         return true;
@@ -132,7 +132,7 @@ final class Rig implements AutoCloseable {
     } finally {
       commands.readLock().unlock();
     }
-    if (result.exitCode() != 0 && result.exitCode() != 3) {
+    if (result.exitCode() != 0) {
       System.out.println(
           List.of(arguments) + " ended with " + result.exitCode() + ": " + result.err());
     }

@@ -6,9 +6,11 @@ import dev.sluice.catalog.PostgresException;
 import dev.sluice.catalog.Session;
 import dev.sluice.cli.fault.Signals;
 import dev.sluice.schemas.error.UnreachableException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,6 +84,10 @@ final class Traffic implements AutoCloseable {
           });
     } catch (org.awaitility.core.ConditionTimeoutException e) {
       Signals.dumpThreads(rig.services().map(Child::handle).toList());
+      // Commands run in this process.
+      Stream.of(ManagementFactory.getThreadMXBean().dumpAllThreads(false, false))
+          .filter(thread -> thread.getThreadName().matches("sender|change|nemesis"))
+          .forEach(thread -> System.out.println(Arrays.toString(thread.getStackTrace())));
       System.out.println(
           Instant.now() + " Stuck: " + due + ". The services' logs show their threads");
       Background.sleep(1000);
