@@ -73,16 +73,22 @@ final class Rig implements AutoCloseable {
                 .replace(
                     "price: integer",
                     "price: integer, " + column + ": {type: text, optional: true}"));
+    // A service that is starting may be waiting for another fault to end, and that for a command.
+    Background.until("the services to start", () -> replaceUnlessStarting(yaml, draft));
+    return column;
+  }
+
+  private boolean replaceUnlessStarting(Path yaml, Path draft) throws IOException {
     commands.writeLock().lock();
     try {
-      Background.until(
-          "the services to start",
-          () -> services().allMatch(child -> child.isDownOrHasPrinted("Serving on")));
-      Files.move(draft, yaml, StandardCopyOption.ATOMIC_MOVE);
+      boolean started = services().allMatch(child -> child.isDownOrHasPrinted("Serving on"));
+      if (started) {
+        Files.move(draft, yaml, StandardCopyOption.ATOMIC_MOVE);
+      }
+      return started;
     } finally {
       commands.writeLock().unlock();
     }
-    return column;
   }
 
   void addIngest(List<String> jvm) throws IOException {
