@@ -51,6 +51,17 @@ final class CsvFields extends CsvCallbackHandler<CsvFields> {
     return rows;
   }
 
+  /** The parser wraps whatever is thrown beneath it, which must not pass for a bad row. */
+  static void throwUnlessMalformed(CsvParseException failure) {
+    if (failure.getCause() instanceof CsvParseException inner) {
+      throwUnlessMalformed(inner);
+    } else if (failure.getCause() instanceof RuntimeException foreign) {
+      throw foreign;
+    } else if (failure.getCause() instanceof Error error) {
+      throw error;
+    }
+  }
+
   /** Returns the records of a text. Each step refills this object, and reads no further ahead. */
   Iterator<CsvFields> records(Reader text) {
     return parser().build(this, text).iterator();
@@ -61,6 +72,7 @@ final class CsvFields extends CsvCallbackHandler<CsvFields> {
     try {
       return parser().trimWhitespacesAroundQuotes(true).build(this, text).iterator().hasNext();
     } catch (CsvParseException e) {
+      throwUnlessMalformed(e);
       return false;
     }
   }

@@ -2,7 +2,6 @@ package dev.sluice.ingest.format;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.sluice.schemas.error.RejectCode;
-import dev.sluice.schemas.error.SluiceException;
 import dev.sluice.schemas.row.Layout;
 import dev.sluice.schemas.row.RawRowWriter;
 import java.io.IOException;
@@ -84,12 +83,7 @@ final class CsvRows implements RowSource {
 
   /** Goes on after the record that the parser gave up on, and returns whether it can be read. */
   private boolean recover(CsvParseException failure) {
-    // The parser wraps whatever its reader throws.
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SluiceException refusal) {
-        throw refusal;
-      }
-    }
+    CsvFields.throwUnlessMalformed(failure);
     if (spansLines()) {
       throw lines.refusal(
           ("a quote is not closed properly, and takes in all up to line %d; close it, and write a quote"
