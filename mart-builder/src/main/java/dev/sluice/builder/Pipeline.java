@@ -53,6 +53,7 @@ final class Pipeline implements AutoCloseable {
               setup.registry(),
               this::fail);
     } catch (RuntimeException e) {
+      state.avoidIfLocked(e);
       state.close();
       throw e;
     }
@@ -60,7 +61,12 @@ final class Pipeline implements AutoCloseable {
 
   void start() {
     roll.sign(streams.names());
-    streams.start();
+    try {
+      streams.start();
+    } catch (RuntimeException e) {
+      fail(e);
+      throw e;
+    }
     followTracks();
     callRoll();
   }
@@ -170,6 +176,7 @@ final class Pipeline implements AutoCloseable {
   }
 
   private void fail(Throwable cause) {
+    state.avoidIfLocked(cause);
     failure.compareAndSet(null, cause);
   }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.cli.fault;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +18,7 @@ import dev.sluice.cli.correction.Workload;
 import dev.sluice.embedded.TestServices;
 import dev.sluice.ingest.publish.Courier;
 import dev.sluice.schemas.batch.Receipt;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,6 +30,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
 
 /** After each mishap, loads and undos go on with no manual step, and end as the model says. */
 @Timeout(300)
@@ -64,6 +69,32 @@ class RecoveryTest {
     modelled.configure("kafka: {partitions: 3}");
     goOn("after kafka.partitions changed");
     assertThat(ByHand.epoch(project).keyPartitions()).isEqualTo(3);
+  }
+
+  @Test
+  void whenAnEarlierRunLeftItsStateLocked() throws Exception {
+    Path streams = project.directory.resolve(".sluice/streams");
+    project.serving();
+    load();
+    project.close();
+    String application = ByHand.epoch(project).application();
+
+    Path store = streams.resolve("1/" + application + "/1_0/rocksdb/history");
+    Path secondCopy = Files.createDirectories(streams.resolve("2/" + application));
+    Files.writeString(streams.resolve("2/" + ByHand.epoch(project).id() + ".token"), "recent");
+    try (Options options = new Options();
+        FileChannel directoryLock = FileChannel.open(secondCopy.resolve(".lock"), CREATE, WRITE)) {
+      ByHand.delete(store);
+      RocksDB leftOpen = RocksDB.open(options.setCreateIfMissing(true), store.toString());
+      directoryLock.lock();
+      try {
+        project.serving();
+        goOn("with a store and a directory that were left open");
+      } finally {
+        leftOpen.close();
+      }
+    }
+    assertThat(streams.resolve("3/" + application)).isDirectory();
   }
 
   @Test

@@ -13,7 +13,10 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -24,6 +27,12 @@ import org.apache.kafka.common.utils.Utils;
 public final class LocalState implements AutoCloseable {
   /** Half of the time for which the changelogs keep a deletion. */
   private static final Duration RECENT = Topics.KEEP_DELETIONS.dividedBy(2);
+
+  /** How RocksDB and Kafka Streams say that a store or a directory is open elsewhere. */
+  private static final Pattern LOCKED = Pattern.compile("/LOCK:|the same state directory");
+
+  /** A shutdown that is cut short can leave a copy locked until its process ends. */
+  private static final Set<Path> JAMMED = ConcurrentHashMap.newKeySet();
 
   private final Session session;
   private final Path directory;
@@ -59,13 +68,17 @@ public final class LocalState implements AutoCloseable {
     try {
       Files.createDirectories(root);
       for (int copy = 1; ; copy++) {
+        Path directory = root.resolve(Integer.toString(copy));
+        if (JAMMED.contains(directory)) {
+          continue;
+        }
         FileChannel lock =
             FileChannel.open(
                 root.resolve(copy + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         LocalState state = null;
         try {
           if (tryLock(lock)) {
-            state = new LocalState(session, root.resolve(Integer.toString(copy)), lock, epoch);
+            state = new LocalState(session, directory, lock, epoch);
             return state;
           }
         } finally {
@@ -94,6 +107,15 @@ public final class LocalState implements AutoCloseable {
       Files.setLastModifiedTime(tokenFile, FileTime.from(Instant.now()));
     } catch (IOException e) {
       throw unusable(directory, e);
+    }
+  }
+
+  /** Has the next claim pass over this copy, if a failure says that it is locked. */
+  public void avoidIfLocked(Throwable failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (LOCKED.matcher(cause.toString()).find()) {
+        JAMMED.add(directory);
+      }
     }
   }
 
