@@ -34,7 +34,9 @@ final class SingerBenchmark implements Callable<Integer> {
     FLOOR("`COPY`, then the key"),
     TARGET("`target-postgres`"),
     TARGET_AGAIN("`target-postgres`, the table again"),
+    TARGET_SERVED("`target-postgres`, beside `serve`"),
     START("`target-postgres`, one row"),
+    START_SERVED("the same, beside `serve`"),
     START_EMBEDDED("the same, starting its own broker");
 
     final String title;
@@ -59,6 +61,9 @@ final class SingerBenchmark implements Callable<Integer> {
       SingerPrograms programs = new SingerPrograms(common, URI.create(postgres.url()), database);
       for (int round = 0; round < common.runs; round++) {
         round(database, programs, load, "singer_" + round, kafka.bootstrapServers());
+      }
+      try (SluiceProject project = common.project(postgres, kafka)) {
+        served(database, programs, load, project, kafka.bootstrapServers());
       }
       System.out.printf(
           Locale.ROOT,
@@ -85,14 +90,7 @@ final class SingerBenchmark implements Callable<Integer> {
       add(Measure.TAP, programs.tap());
       database.settle();
       add(measure, programs.target(schema, kafka));
-      // The tap sends a date as a time.
-      String history =
-          "(SELECT %s, _valid_to FROM %s.copied_history) loaded"
-              .formatted(
-                  Row.eachColumn(
-                      column -> column.name().equals("born") ? "born::date" : column.name()),
-                  schema);
-      database.checkHistory(history, load.current(), Digest.EMPTY);
+      check(database, schema, load);
     }
     database.execute(
         "DROP SCHEMA %s, %<s_meta CASCADE; DELETE FROM copied WHERE id <> (SELECT min(id) FROM copied)"
@@ -105,6 +103,39 @@ final class SingerBenchmark implements Callable<Integer> {
     database.checkSame(
         "SELECT count(*) FROM %s_small.copied JOIN %<s_alone.copied USING (id)".formatted(schema),
         "SELECT 1");
+  }
+
+  /** The target only reads and sends here, as {@code deliver} does in the main benchmark. */
+  private void served(
+      Database database, SingerPrograms programs, Load load, SluiceProject project, String kafka)
+      throws Exception {
+    project.defineSource("target-postgres", "singer: ['true']");
+    project.serve("--role", "marts");
+    programs.target(SluiceProject.SCHEMA, kafka);
+    add(Measure.START_SERVED, programs.target(SluiceProject.SCHEMA, kafka));
+    database.execute("CREATE TABLE copied (" + Row.columnDefinitions() + ")");
+    new CopyFloor(database).load(load);
+    programs.tap();
+    for (int round = 0; round <= requireNonNull(parent).runs; round++) {
+      project.run("drop", "copied", "--yes");
+      database.settle();
+      SingerPrograms.Cost cost = programs.target(SluiceProject.SCHEMA, kafka);
+      check(database, SluiceProject.SCHEMA, load);
+      if (round > 0) {
+        add(Measure.TARGET_SERVED, cost);
+      }
+    }
+  }
+
+  private static void check(Database database, String schema, Load load) throws Exception {
+    // The tap sends a date as a time.
+    String history =
+        "(SELECT %s, _valid_to FROM %s.copied_history) loaded"
+            .formatted(
+                Row.eachColumn(
+                    column -> column.name().equals("born") ? "born::date" : column.name()),
+                schema);
+    database.checkHistory(history, load.current(), Digest.EMPTY);
   }
 
   private void add(Measure measure, SingerPrograms.Cost cost) {
