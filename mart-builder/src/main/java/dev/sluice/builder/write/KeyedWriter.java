@@ -23,16 +23,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the changes of a dataset with a key. New keys go straight into the table; all else is
- * gathered in a temporary table and applied with one statement for each kind of change.
+ * Writes the changes of a dataset with a key. New keys and closed versions go straight into their
+ * tables; all else is gathered in a temporary table and applied with one statement for each kind of
+ * change.
  */
 final class KeyedWriter implements RowWriter {
   private final Target target;
   private final Session session;
   private final VersionTable current;
+  private final VersionTable closed;
   private final ObservationWriter observations;
   private final Map<Kind, Long> gatheredCounts = new EnumMap<>(Kind.class);
   private final CopyBuffer opened;
+  private final CopyBuffer closing;
 
   /** Under a unique index of the user's, a new row has to wait for the old ones to go. */
   private final boolean opensDirectly;
@@ -47,6 +50,8 @@ final class KeyedWriter implements RowWriter {
     current = VersionTable.current(target);
     observations = new ObservationWriter(session, target.definition.dataset());
     opened = current.copy();
+    closed = VersionTable.closed(target);
+    closing = closed.copy();
     opensDirectly =
         !session.holds(
             "SELECT true FROM pg_index WHERE indrelid = ?::regclass AND (indisunique OR indisexclusion) AND NOT indisprimary",
@@ -59,6 +64,9 @@ final class KeyedWriter implements RowWriter {
       observations.write(change);
     } else if (change.kind() == Kind.OPENED && opensDirectly) {
       target.appendVersion(change, opened.line()).put('\n');
+    } else if (change.kind() == Kind.CLOSED && !gatheredCounts.containsKey(Kind.WITHDRAWN)) {
+      // A version that takes another's place comes after its withdrawal, and has to wait for that.
+      appendWithEnd(change, closing.line()).put('\n');
     } else {
       gather(change);
     }
@@ -67,6 +75,7 @@ final class KeyedWriter implements RowWriter {
   @Override
   public Counts finish(Counts counts) {
     opened.flush();
+    closing.flush();
     observations.finish();
     if (gathered != null) {
       gathered.lines().flush();
@@ -87,7 +96,6 @@ final class KeyedWriter implements RowWriter {
     String values =
         cells().map(cell -> "g." + cell).collect(joining(", ")) + ", g.valid_from, g.delivery";
     String from = table + " g WHERE ";
-    VersionTable closed = VersionTable.closed(target);
     apply(Kind.ENDED, kind -> current.delete("USING " + from + sameKey + kind));
     apply(
         Kind.SUPERSEDING,
@@ -117,13 +125,20 @@ final class KeyedWriter implements RowWriter {
       gathered = new Gathered(table, new CopyBuffer(session, "COPY " + table + " FROM STDIN"));
     }
     gatheredCounts.merge(change.kind(), 1L, Long::sum);
-    ByteWriter line = target.appendVersion(change, gathered.lines().line()).put('\t');
+    appendWithEnd(change, gathered.lines().line())
+        .put('\t')
+        .put('0' + change.kind().ordinal())
+        .put('\n');
+  }
+
+  private ByteWriter appendWithEnd(Change change, ByteWriter line) {
+    target.appendVersion(change, line).put('\t');
     if (change.to() == Micros.NEVER) {
       line.put(CopyText.NULL);
     } else {
       Timestamps.appendUtc(change.to(), line);
     }
-    line.put('\t').put('0' + change.kind().ordinal()).put('\n');
+    return line;
   }
 
   /** Takes a statement that is given the condition on the kind, and returns its number of rows. */
