@@ -36,6 +36,7 @@ import picocli.CommandLine.Option;
       CostBenchmark.class,
       SingerBenchmark.class,
       ShapesBenchmark.class,
+      FeaturesBenchmark.class,
       StartBenchmark.class
     })
 public final class Benchmark implements Callable<Integer> {
@@ -130,9 +131,13 @@ public final class Benchmark implements Callable<Integer> {
   }
 
   SluiceProject project(EmbeddedPostgres postgres, EmbeddedKafka kafka) {
+    return project("project", postgres, kafka);
+  }
+
+  SluiceProject project(String folder, EmbeddedPostgres postgres, EmbeddedKafka kafka) {
     return new SluiceProject(
         launcher,
-        work.resolve("project"),
+        work.resolve(folder),
         Map.of(
             "SLUICE_POSTGRES", postgres.url(),
             "SLUICE_KAFKA", kafka.bootstrapServers(),

@@ -7,11 +7,7 @@ import dev.sluice.embedded.EmbeddedPostgres;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -35,7 +31,7 @@ final class ShapesBenchmark implements Callable<Integer> {
 
   @ParentCommand @Nullable Benchmark parent;
 
-  private final Map<String, List<Duration>> times = new LinkedHashMap<>();
+  private final Growth growth = new Growth();
 
   @Override
   public Integer call() throws Exception {
@@ -67,13 +63,7 @@ final class ShapesBenchmark implements Callable<Integer> {
         crowd(database, common.project(postgres, kafka), "`run` of 200 datasets", 20 * size, 1);
         crowd(database, common.project(postgres, kafka), "`run` of 500 deliveries", 1, 50 * size);
       }
-      System.out.printf(
-          Locale.ROOT,
-          "%,d rows, seed %d. One run, every load checked.%n%s%n| | A tenth | All | Growth |%n|---|--:|--:|--:|%n",
-          rows,
-          common.seed,
-          common.machine(database));
-      times.forEach(ShapesBenchmark::print);
+      growth.print(rows, common.seed, common.machine(database));
     }
     return CommandLine.ExitCode.OK;
   }
@@ -93,19 +83,17 @@ final class ShapesBenchmark implements Callable<Integer> {
           Stopwatch.time(
               () -> project.run("deliver", dataset, file.toString(), "--period", period));
     }
-    add(shape.title(), last);
+    growth.add(shape.title(), last);
     database.checkSame(
         "SELECT %s FROM %s.%s".formatted(columns, SluiceProject.SCHEMA, shape.everyRow(dataset)),
         "TABLE sent");
     if (shape.deliveries() > 1) {
       Path exported = file.resolveSibling("exported.csv");
       Files.deleteIfExists(exported);
-      add(
+      growth.time(
           "`export` of that table",
-          Stopwatch.time(() -> project.run("export", dataset, "-o", exported.toString())));
-      add(
-          "`undo` of its first delivery",
-          Stopwatch.time(() -> project.run("undo", dataset, "2025-01")));
+          () -> project.run("export", dataset, "-o", exported.toString()));
+      growth.time("`undo` of its first delivery", () -> project.run("undo", dataset, "2025-01"));
     }
     database.execute("DROP TABLE sent");
   }
@@ -129,7 +117,7 @@ final class ShapesBenchmark implements Callable<Integer> {
               .formatted(folder));
     }
     project.save();
-    add(title, Stopwatch.time(() -> project.run("run")));
+    growth.time(title, () -> project.run("run"));
     for (int i = 0; i < datasets; i++) {
       database.checkSame(
           "SELECT v FROM %s.d%d_history".formatted(SluiceProject.SCHEMA, i),
@@ -139,17 +127,5 @@ final class ShapesBenchmark implements Callable<Integer> {
 
   private boolean isWanted(String title) {
     return title.contains(only);
-  }
-
-  private void add(String title, Duration time) {
-    System.err.println(title + ": " + time.toMillis() + " ms");
-    times.computeIfAbsent(title, unused -> new ArrayList<>()).add(time);
-  }
-
-  private static void print(String title, List<Duration> sizes) {
-    double small = sizes.get(0).toMillis() / 1e3;
-    double large = sizes.get(1).toMillis() / 1e3;
-    System.out.printf(
-        Locale.ROOT, "| %s | %.1f s | %.1f s | %.1f |%n", title, small, large, large / small);
   }
 }
