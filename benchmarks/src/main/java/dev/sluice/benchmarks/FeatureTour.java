@@ -8,13 +8,16 @@ import static dev.sluice.benchmarks.SluiceProject.SCHEMA;
 
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Year;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -97,9 +100,19 @@ final class FeatureTour {
 
   private void http(SluiceProject project) throws Exception {
     String delivery = "keyed/deliveries?wait=true&period=" + period;
-    post(project, "A keyed delivery over HTTP", delivery, files.csv(ALL));
+    post(
+        project,
+        "A keyed delivery over HTTP",
+        delivery,
+        List.of(BodyPublishers.ofFile(files.csv(ALL))));
     check("keyed", ALL);
-    post(project, "Events over HTTP (a tenth)", "changed/events?wait=true", files.jsonLines(TENTH));
+    // At the largest size, one request could not hold them.
+    List<BodyPublisher> parts = new ArrayList<>();
+    for (int part = 0; part < 10; part++) {
+      Path lines = files.jsonLines(TENTH + " AND k / 10 % 10 = " + part);
+      parts.add(BodyPublishers.ofByteArray(Files.readAllBytes(lines)));
+    }
+    post(project, "Events over HTTP, in ten requests (a tenth)", "changed/events?wait=true", parts);
     check("changed", TENTH);
   }
 
@@ -156,19 +169,21 @@ final class FeatureTour {
     growth.time(title, () -> project.run(command, arguments));
   }
 
-  private void post(SluiceProject project, String title, String path, Path body) throws Exception {
-    HttpRequest request =
-        HttpRequest.newBuilder(project.console().resolve("/v1/datasets/" + path))
-            .POST(BodyPublishers.ofFile(body))
-            .build();
+  private void post(SluiceProject project, String title, String path, List<BodyPublisher> bodies)
+      throws Exception {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(project.console().resolve("/v1/datasets/" + path));
     HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     database.settle();
     growth.time(
         title,
         () -> {
-          HttpResponse<String> answer = client.send(request, BodyHandlers.ofString());
-          if (answer.statusCode() != 200) {
-            throw new IllegalStateException(path + " was answered with " + answer.body());
+          for (BodyPublisher body : bodies) {
+            HttpResponse<String> answer =
+                client.send(request.POST(body).build(), BodyHandlers.ofString());
+            if (answer.statusCode() != 200) {
+              throw new IllegalStateException(path + " was answered with " + answer.body());
+            }
           }
         });
   }

@@ -29,7 +29,7 @@ final class FeaturesBenchmark implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Benchmark common = requireNonNull(parent);
-    // A tenth of the rows must fit in a sheet, and in one request of events.
+    // A tenth of the rows must fit in a sheet.
     if (rows < MIN_ROWS || rows > MAX_ROWS) {
       System.err.println("--rows must be from " + MIN_ROWS + " to " + MAX_ROWS);
       return CommandLine.ExitCode.USAGE;
